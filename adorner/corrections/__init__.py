@@ -1,0 +1,1 @@
+"""KWIC sheets, and putting corrections back."""

@@ -1,0 +1,1 @@
+"""Adorned files in other tools' formats."""

@@ -1,0 +1,1 @@
+"""XML in and out: element roles, profiles, the writer."""

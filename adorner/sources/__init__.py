@@ -1,0 +1,1 @@
+"""Any input file as a stream of XML."""

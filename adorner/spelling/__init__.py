@@ -1,0 +1,1 @@
+"""The standardiser and the lemmatiser."""

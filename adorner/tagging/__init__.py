@@ -1,0 +1,1 @@
+"""Candidate readings and the HMM that picks among them."""

@@ -1,0 +1,1 @@
+"""Words, printing conventions and sentences."""
