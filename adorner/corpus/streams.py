@@ -1,0 +1,69 @@
+"""Gathering tokens into sentences, and sentences into reading order."""
+
+from dataclasses import dataclass, field
+
+from adorner.corpus.records import Sentence, Token
+from adorner.passage import Kind
+
+
+@dataclass(slots=True)
+class Stream:
+    """The main text, or a note that interrupts it."""
+
+    finished: list[Sentence]
+    """Where its sentences go. Those of a note wait with the stream that it interrupts."""
+    number: int | None = None
+    """Given with its first sentence, as is `block`, so that empty elements use up no numbers."""
+    block: int | None = None
+    kind: Kind = Kind.TEXT
+    tokens: list[Token] = field(default_factory=list)
+    waiting: list[Sentence] = field(default_factory=list)
+    line_opens: bool = False
+    join: str = ""
+    """The `join` attribute of the last token."""
+    between: str = ""
+    """The text since the last token, kept while a note is read."""
+
+
+class Streams:
+    """The streams that are open, innermost last."""
+
+    def __init__(self) -> None:
+        self.finished: list[Sentence] = []
+        self.current = Stream(self.finished, number=0)
+        self._interrupted: list[Stream] = []
+        self._blocks = self._notes = 0
+
+    def open_sentence(self, kind: Kind) -> None:
+        stream = self.current
+        stream.kind = kind
+        if stream.block is None:
+            stream.block = self._blocks
+            self._blocks += 1
+        if stream.number is None:
+            self._notes += 1
+            stream.number = self._notes
+
+    def end_sentence(self) -> None:
+        stream = self.current
+        if stream.tokens:
+            stream.tokens[-1].eos = True
+            stream.finished.append(Sentence(stream.tokens, stream.block or 0, stream.number or 0, stream.kind))
+            stream.finished += stream.waiting
+            stream.tokens, stream.waiting = [], []
+
+    def end_block(self) -> None:
+        self.end_sentence()
+        self.current.block = None
+
+    def interrupt(self, between: str) -> None:
+        outer = self.current
+        outer.between = between
+        self._interrupted.append(outer)
+        self.current = Stream(outer.waiting if outer.tokens else outer.finished)
+
+    def resume(self) -> str:
+        """Go back to the interrupted stream, and give the text that stood before the interruption."""
+        self.end_sentence()
+        self.current = self._interrupted.pop()
+        return self.current.between
