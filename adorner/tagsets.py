@@ -1,0 +1,124 @@
+"""What the tags of NUPOS mean, and their nearest matches in other tagsets. The facts are in `lexicons/tagsets/`."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from adorner.errors import UsageError
+from adorner.resources import table
+
+NUPOS_FAMILY = ("nupos", "nupos3", "nupos2")
+TARGETS = ("nupos", "nupos3", "penn", "claws5", "upos", "broad")
+"""The tagsets that a NUPOS tag can be written in."""
+PUNCTUATION = "punctuation"
+
+
+class Matches(NamedTuple):
+    """A simple tag in each of the `TARGETS`, with its Universal Dependencies features."""
+
+    nupos: str
+    nupos3: str
+    penn: str
+    claws5: str
+    upos: str
+    features: str
+    broad: str
+
+
+@cache
+def _rows(name: str, key_columns: int = 1) -> dict[str, list[str]]:
+    return {" ".join(row[:key_columns]): row[key_columns:] for row in table(f"tagsets/{name}.tsv")}
+
+
+def definitions(tagset: str) -> dict[str, str]:
+    """Every simple tag of "nupos" or "nupos3" with its description. Other tagsets have none."""
+    return {tag: row[-1] for tag, row in _rows(tagset).items()} if tagset in ("nupos", "nupos3") else {}
+
+
+def is_punctuation(tag: str) -> bool:
+    """Punctuation is its own tag."""
+    return bool(tag) and not any(map(str.isalnum, tag))
+
+
+def parts(tag: str) -> list[str]:
+    """The simple tags of a contraction's compound one."""
+    return [tag] if is_punctuation(tag) else tag.split("|")
+
+
+def analyses(tag: str, lemma: str) -> list[tuple[str, str]]:
+    """Each simple tag with its share of the lemma, or with none where the two do not divide alike."""
+    tags = parts(tag)
+    lemmas = lemma.split("|") if len(tags) > 1 else [lemma]
+    return list(zip(tags, lemmas if len(lemmas) == len(tags) else [""] * len(tags), strict=True))
+
+
+def to_nupos3(classic_tag: str) -> str:
+    """The NUPOS 3 name of a classic tag, as EarlyPrint's plays use it."""
+    return convert(classic_tag, "nupos", "nupos3")
+
+
+def from_nupos2(tag: str) -> str:
+    """The NUPOS 3 name of a NUPOS 2 tag."""
+    return convert(tag, "nupos2", "nupos3")
+
+
+def broad_class(tag: str, tagset: str) -> str:
+    """One of the 18 broad classes; for a contraction, one for each part."""
+    return convert(tag, tagset, "broad")
+
+
+@lru_cache(maxsize=1 << 16)
+def convert(tag: str, tagset: str, target: str, lemma: str = "") -> str:
+    """A tag in one of the `TARGETS`. The tags of a user's own tagset, and a missing tag, come back as they are."""
+    if target not in TARGETS:
+        raise UsageError(f"there is no tagset called {target!r}", f"Choose from {', '.join(TARGETS)}")
+    if not tag or target == tagset or (tagset not in NUPOS_FAMILY and not is_punctuation(tag)):
+        return tag
+    return "|".join(getattr(matches(part, tagset, lemma), target) for part, lemma in analyses(tag, lemma))
+
+
+def matches(tag: str, tagset: str, lemma: str = "") -> Matches:
+    """The matches of a simple NUPOS tag. A tag that no table has keeps its name in NUPOS and is unknown elsewhere."""
+    if is_punctuation(tag):
+        rows = _rows("punctuation")
+        penn, claws5 = next((row for marks, row in rows.items() if tag in marks), rows["any other"])
+        return Matches(tag, tag, penn, claws5, "PUNCT", "_", PUNCTUATION)
+    lemma = lemma.lower()
+    classic, nupos3 = _names(tag, tagset, lemma)
+    row = _rows("nupos").get(classic, _rows("nupos")["zz"])
+    penn, claws5, upos, features = _rows("words", 2).get(f"{classic} {lemma}", row[1:5])
+    return Matches(classic, nupos3, penn, claws5, upos, features, row[5])
+
+
+def _names(tag: str, tagset: str, lemma: str) -> tuple[str, str]:
+    """A simple tag's names in classic NUPOS and in NUPOS 3."""
+    if tagset == "nupos":
+        classic = _rows("nupos-older").get(tag, [tag])[0]
+        return classic, _rows("nupos").get(classic, [tag])[0]
+    if tagset == "nupos2":
+        if len(named := _rows("nupos2").get(tag, [])) == 2:
+            return named[1], named[0]
+        tag = _renamed(tag)
+    plain = tag.removesuffix("-z")
+    return (_rows("nupos3-lemmas", 2).get(f"{plain} {lemma}") or _rows("nupos3").get(plain, [tag]))[0], tag
+
+
+def _renamed(nupos2_tag: str) -> str:
+    """NUPOS 2 writes `av-c_j` for `avc-j`. An ending that NUPOS 3 lacks is dropped."""
+    head, _, source = nupos2_tag.partition("_")
+    head = _rows("nupos2").get(head, [head.replace("-", "")])[0]
+    return next((name for name in (nupos2_tag, f"{head}-{source}", head) if name in _rows("nupos3")), nupos2_tag)
+
+
+def recognise(tags: set[str]) -> str:
+    """The member of the NUPOS family that accounts for most of these tags, or "" if none accounts for half."""
+    simple = {part for tag in tags if tag and not is_punctuation(tag) for part in parts(tag)}
+    known = {name: sum(belongs(tag, name) for tag in simple) for name in NUPOS_FAMILY}
+    best = max(known, key=known.__getitem__)
+    return best if 2 * known[best] > len(simple) else ""
+
+
+def belongs(tag: str, tagset: str) -> bool:
+    """Whether a simple tag can be read as one of this member of the NUPOS family."""
+    if tagset == "nupos":
+        return tag in _rows("nupos") or tag in _rows("nupos-older")
+    return (_renamed(tag) if tagset == "nupos2" else tag).removesuffix("-z") in _rows("nupos3")
