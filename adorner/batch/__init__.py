@@ -1,1 +1,1 @@
-"""Running one job over many files."""
+"""Run one job over many files, and write only whole outputs."""

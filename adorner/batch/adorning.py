@@ -1,0 +1,69 @@
+"""Adorn files and folders."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from adorner import __version__, resources
+from adorner.batch.files import refuse_overwriting
+from adorner.batch.outcomes import Summary, Watcher
+from adorner.batch.runner import run_batch
+from adorner.pipeline import Options, adorn_file, check
+
+_DEFAULTS = Options()
+
+
+def _anchored(options: Options) -> Options:
+    """A cluster's workers have working directories of their own."""
+    return replace(
+        options,
+        model=options.model and Path(options.model).absolute(),
+        config=options.config and Path(options.config).absolute(),
+        lexicons=tuple(Path(path).absolute() for path in options.lexicons),
+    )
+
+
+def _settings(options: Options, own_files: Iterable[Path]) -> str:
+    """A digest of the version, the options, and what the model and all tables hold, wherever they are kept."""
+    digest = hashlib.sha256(repr((__version__, replace(options, model=None, config=None, lexicons=()))).encode())
+    folders = (Path(options.model or resources.DEFAULT_MODEL), resources.LEXICONS)
+    for path in (*own_files, *(path for folder in folders for path in sorted(folder.rglob("*")))):
+        if path.is_file():
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def adorn_files(
+    inputs: Iterable[str | Path],
+    output: str | Path | None,
+    options: Options = _DEFAULTS,
+    *,
+    jobs: int | None = None,
+    report: str | Path | None = None,
+    resume: bool = False,
+    scheduler: str | None = None,
+    watcher: Watcher | None = None,
+) -> Summary:
+    """Adorn files and folders into the folder `output`, as `adorner adorn` does.
+
+    A file that fails is listed in the summary's `failed`. With several `jobs` (by default, all cores) the workers
+    import the calling script, so a script calls this under `if __name__ == "__main__":`.
+    """
+    check(options)
+    own_files = [Path(path) for path in (options.config, *options.lexicons) if path]
+    if report:
+        refuse_overwriting([Path(report)], own_files)
+    return run_batch(
+        partial(adorn_file, options=_anchored(options) if scheduler else options),
+        inputs,
+        output,
+        jobs=jobs,
+        report=report,
+        settings=_settings(options, own_files),
+        resume=resume,
+        scheduler=scheduler,
+        watcher=watcher,
+    )

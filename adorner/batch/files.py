@@ -1,0 +1,104 @@
+"""Find the inputs and name their outputs."""
+
+import glob
+import os
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from adorner.errors import AdornerError, UsageError
+from adorner.sources.names import SOURCE_SUFFIXES, STDIN, XML_SUFFIXES, extension, stem
+
+__all__ = ["SOURCE_SUFFIXES", "XML_SUFFIXES", "Input", "Task", "find_inputs", "plan", "refuse_overwriting"]
+
+
+class Input(NamedTuple):
+    path: Path
+    name: Path
+    """The subfolders below the folder it was found in, then its stem."""
+
+
+class Task(NamedTuple):
+    source: Path
+    target: Path | None
+    """None for standard output."""
+
+
+def _identity(path: Path) -> object:
+    """The same for every name of one file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return path.absolute()
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
+
+
+def _refuse_folder(error: OSError) -> NoReturn:
+    raise AdornerError(f"cannot be listed ({error.strerror})", "Check its permissions", error.filename)
+
+
+def _in_folder(folder: Path, suffixes: Collection[str], skip: Path | None) -> Iterator[Input]:
+    visited = {_identity(skip)} if skip else set()
+    for parent, subfolders, names in os.walk(folder, onerror=_refuse_folder, followlinks=True):
+        here = Path(parent)
+        visited.add(_identity(here))
+        subfolders[:] = sorted(sub for sub in subfolders if sub[0] != "." and _identity(here / sub) not in visited)
+        for path in (here / name for name in sorted(names) if name[0] != "."):
+            if extension(path) in suffixes:
+                yield Input(path, here.relative_to(folder) / stem(path))
+
+
+def _matches(path: Path) -> list[Path]:
+    """Windows shells leave wildcards to the program."""
+    if path == STDIN or os.path.lexists(path):
+        return [path]
+    return sorted(map(Path, glob.glob(str(path)))) or [path]  # noqa: PTH207 (Path.glob takes no absolute pattern)
+
+
+def find_inputs(
+    paths: Iterable[str | Path], suffixes: Collection[str] = SOURCE_SUFFIXES, skip: Path | None = None
+) -> list[Input]:
+    """The files named, and those with one of `suffixes` in the folders named, less hidden ones and the folder `skip`.
+
+    A file that is missing is kept, to fail in its turn. One that is named twice is taken once.
+    """
+    found: dict[Path, Input] = {}
+    if isinstance(paths, str | Path):
+        paths = [paths]
+    for path in (match for given in paths for match in _matches(Path(given))):
+        is_folder = path != STDIN and path.is_dir()
+        inputs = list(_in_folder(path, suffixes, skip)) if is_folder else [Input(path, Path(stem(path)))]
+        if not inputs:
+            raise UsageError(f"holds no {', '.join(suffixes)} files", "Name another folder, or the files", path)
+        for each in inputs:
+            found.setdefault(Path(os.path.normpath(each.path.absolute())), each)
+    return list(found.values())
+
+
+def refuse_overwriting(targets: Iterable[Path], sources: Iterable[Path]) -> None:
+    """Stop before any work if an output is an input, under whatever name."""
+    precious = {_identity(source) for source in sources if source != STDIN}
+    for target in targets:
+        if _identity(target.resolve()) in precious:
+            raise UsageError("this input would be overwritten", "Write the output somewhere else", target)
+
+
+def plan(inputs: Collection[Input], folder: Path | None, suffix: str) -> list[Task]:
+    """Give each input an output of its own in `folder`, or with no folder give the one input standard output."""
+    if folder is None:
+        if len(inputs) != 1:
+            raise UsageError(f"{len(inputs)} inputs cannot share standard output", "Name a folder with -o")
+        return [Task(each.path, None) for each in inputs]
+    if folder.exists() and not folder.is_dir():
+        raise UsageError("this is a file, and outputs go into a folder", "Name a folder with -o", folder)
+    targets = [folder / f"{each.name}{suffix}" for each in inputs]
+    owners: dict[str, Input] = {}
+    for each, target in zip(inputs, targets, strict=True):
+        # Windows and macOS take names that differ only in case for one file.
+        owner = owners.setdefault(unicodedata.normalize("NFC", str(target)).casefold(), each)
+        if owner is not each:
+            cause = f"{owner.path} and {each.path} would both be written to {target}"
+            raise UsageError(cause, "Rename one, or name a folder above both, whose subfolders are kept")
+    refuse_overwriting(targets, (each.path for each in inputs))
+    return [Task(each.path, target) for each, target in zip(inputs, targets, strict=True)]

@@ -1,0 +1,80 @@
+"""The record, kept in an output folder, of what each output was made from."""
+
+import hashlib
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from adorner.batch.atomic import atomic_write
+from adorner.batch.outcomes import Counts, Outcome
+from adorner.errors import AdornerError
+from adorner.sources.names import STDIN
+
+LEDGER_NAME = ".adorner-ledger"
+FORMAT = 1
+
+
+class Entry(NamedTuple):
+    stamp: str
+    size: int
+    counts: Counts | None
+
+
+def stamp_of(source: Path, settings: str) -> str:
+    """A digest of all that decides an output, or "" for a source that cannot be read twice."""
+    with suppress(OSError):
+        if source != STDIN and source.is_file():
+            with source.open("rb") as file:
+                salt = ascii((settings, source.name)).encode()
+                return hashlib.file_digest(file, lambda: hashlib.sha256(salt)).hexdigest()
+    return ""
+
+
+class Ledger:
+    """A line of JSON is added as each output lands, so that a kill loses next to nothing.
+
+    A line that is lost, damaged or of another format only means that its file is done again.
+    """
+
+    def __init__(self, folder: Path):
+        self._folder = folder
+        self._path = folder / LEDGER_NAME
+        self._entries = self._read()
+
+    def _read(self) -> dict[str, Entry]:
+        entries = {}
+        with suppress(OSError):
+            for line in self._path.read_bytes().splitlines():
+                with suppress(ValueError, TypeError):
+                    version, name, stamp, size, counts = json.loads(line)
+                    if version == FORMAT:
+                        entries[name] = Entry(stamp, size, Counts(*counts) if counts else None)
+        return entries
+
+    def _name(self, target: Path) -> str:
+        return target.relative_to(self._folder).as_posix()
+
+    def entry(self, target: Path | None) -> Entry | None:
+        """What is known of an output, if it is still there as it was written."""
+        with suppress(OSError, KeyError):
+            if target and (entry := self._entries[self._name(target)]).size == target.stat().st_size:
+                return entry
+        return None
+
+    def add(self, outcome: Outcome) -> None:
+        if outcome.status == "done" and outcome.target:
+            with suppress(OSError), self._path.open("ab") as file:
+                entry = Entry(outcome.stamp, outcome.target.stat().st_size, outcome.counts)
+                # The newline comes first to close a line that a kill cut short.
+                file.write(b"\n" + _line(self._name(outcome.target), entry))
+
+    def tidy(self) -> None:
+        """Keep one line an output, sorted, so that equal batches leave equal folders."""
+        if entries := self._read():
+            with suppress(AdornerError), atomic_write(self._path) as file:
+                file.write(b"\n".join(_line(name, entries[name]) for name in sorted(entries)))
+
+
+def _line(name: str, entry: Entry) -> bytes:
+    return json.dumps([FORMAT, name, *entry]).encode()

@@ -1,0 +1,21 @@
+"""Unadorn files and folders. This stands apart from adorning so that it imports no tagger."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from adorner.batch.files import XML_SUFFIXES
+from adorner.batch.outcomes import Summary, Watcher
+from adorner.batch.runner import run_batch
+from adorner.markup.unadorn import unadorn_file
+
+
+def unadorn_files(
+    inputs: Iterable[str | Path],
+    output: str | Path | None,
+    *,
+    jobs: int | None = None,
+    report: str | Path | None = None,
+    watcher: Watcher | None = None,
+) -> Summary:
+    """Write the sources of adorned files into the folder `output`, as `adorner unadorn` does."""
+    return run_batch(unadorn_file, inputs, output, suffixes=XML_SUFFIXES, jobs=jobs, report=report, watcher=watcher)

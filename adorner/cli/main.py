@@ -1,0 +1,66 @@
+"""The `adorner` command, which finds its subcommands in `commands/` and reports their errors."""
+
+import importlib
+import io
+import os
+import pkgutil
+import signal
+import sys
+from types import FrameType
+from typing import Any, NoReturn
+
+import click
+
+from adorner import __version__
+from adorner.cli import commands
+from adorner.errors import AdornerError, UsageError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()  # Here click still catches a closed pipe.
+        except AdornerError as error:
+            click.echo(error, err=True)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(128 + signal.SIGINT)
+        return result
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="adorner")
+def cli() -> None:
+    """Mark each word of early printed English with its standard spelling, lemma and part of speech.
+
+    \b
+    Example:
+      adorner adorn samples -o adorned
+    """
+
+
+def _terminate(number: int, frame: FrameType | None) -> NoReturn:
+    sys.exit(128 + number)
+
+
+def main() -> None:
+    """Set the process up, as a library must not, and run the command line."""
+    # Nothing here multiplies large matrices, and starting a BLAS thread for each core is slow.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A redirected stream on Windows would otherwise get a code page with no long s in it.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, _terminate)
+    cli(prog_name="adorner")

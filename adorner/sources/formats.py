@@ -1,0 +1,41 @@
+"""Tell XML, SGML and plain text apart."""
+
+import re
+from typing import Literal
+
+from adorner.errors import AdornerError
+from adorner.sources.names import SGML_SUFFIXES, TEXT_SUFFIXES, XML_SUFFIXES
+
+Format = Literal["xml", "sgml", "text"]
+
+_PROLOGUE = rb"(?:\s|<\?[^>]*+>|<!--.*?-->)*+"
+_WEB_PAGE = re.compile(_PROLOGUE + rb"<(?:!doctype\s+html|html)[\s>]", re.IGNORECASE | re.DOTALL)
+_TCP_DOCTYPE = re.compile(_PROLOGUE + rb"<!doctype\s+ets\s", re.IGNORECASE | re.DOTALL)
+# XML wants a system identifier after a public one; SGML does not.
+_SGML_DOCTYPE = re.compile(_TCP_DOCTYPE.pattern + rb'\s*public\s+"[^"]*"\s*[>\[]', re.IGNORECASE | re.DOTALL)
+_XML_ROOT = re.compile(_PROLOGUE + rb"<(?:!DOCTYPE|(?:\w+:)?(?:TEI|teiCorpus)|ETS)\b", re.DOTALL)
+_ARCHIVE = re.compile(rb"PK\x03\x04|%PDF-|\{\\rtf|\xd0\xcf\x11\xe0")
+
+
+def format_of(start: bytes, extension: str) -> Format:
+    """Go by the first bytes where they leave no doubt, and otherwise by the file's extension."""
+    if _ARCHIVE.match(start):
+        cause = "this is a zip archive, a PDF or a word processor's file"
+        raise AdornerError(cause, "Unpack it, or save it as XML or plain text", place="line 1")
+    # Markup begins with the same letters in UTF-16 as in ASCII, given no byte-order mark and no zeros.
+    start = start.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"").lstrip()
+    if not start and extension not in TEXT_SUFFIXES:
+        raise AdornerError("the file is empty", "Copy or download it again", place="line 1")
+    if _WEB_PAGE.match(start):
+        cause = "this is an HTML page, such as a server sends for an error, and not a text"
+        raise AdornerError(cause, "Download the XML itself again", place="line 1")
+    if start.startswith(b"<?xml"):
+        return "xml"
+    if extension in SGML_SUFFIXES or _SGML_DOCTYPE.match(start):
+        return "sgml"
+    if extension in XML_SUFFIXES:
+        return "xml"
+    if _TCP_DOCTYPE.match(start) and b".xml.dtd" not in start:
+        return "sgml"
+    is_xml = _XML_ROOT.match(start) or (start.startswith(b"<") and extension not in TEXT_SUFFIXES)
+    return "xml" if is_xml else "text"

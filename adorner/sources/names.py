@@ -1,0 +1,29 @@
+"""What a file's name says about it."""
+
+from pathlib import Path, PurePath
+
+STDIN = Path("-")
+COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
+XML_SUFFIXES = (".xml", ".tei")
+SGML_SUFFIXES = (".sgm", ".sgml")
+TEXT_SUFFIXES = (".txt",)
+SOURCE_SUFFIXES = XML_SUFFIXES + SGML_SUFFIXES + TEXT_SUFFIXES
+
+
+def _uncompressed(path: PurePath) -> PurePath:
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSION_SUFFIXES else path
+
+
+def stem(path: PurePath) -> str:
+    """The name less a compression suffix and the extension."""
+    return "stdin" if path == STDIN else _uncompressed(path).stem
+
+
+def extension(path: PurePath) -> str:
+    """The extension before any compression suffix, in lower case."""
+    return _uncompressed(path).suffix.lower()
+
+
+def shown(path: Path) -> Path | str:
+    """What to call an input in a message."""
+    return "standard input" if path == STDIN else path

@@ -1,0 +1,90 @@
+"""Any input as XML, and the one parser that may read it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from io import BufferedReader
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from adorner.errors import AdornerError
+from adorner.sources.diagnosis import diagnose
+from adorner.sources.formats import format_of
+from adorner.sources.names import extension, shown, stem
+from adorner.sources.plain import text_to_xml
+from adorner.sources.sgml import sgml_to_xml
+from adorner.sources.streams import CHUNK, open_bytes, text_chunks
+
+
+class Source:
+    """An input's XML, as chunks of bytes. Its lines are numbered as in the input."""
+
+    def __init__(self, stream: BufferedReader, path: Path):
+        self.format = format_of(stream.peek(), extension(path))
+        self._chunks: Iterator[bytes]
+        if self.format == "xml":
+            self._chunks = iter(partial(stream.read, CHUNK), b"")
+        else:
+            text = text_chunks(stream)
+            xml = sgml_to_xml(text) if self.format == "sgml" else text_to_xml(text, stem(path))
+            self._chunks = map(str.encode, filter(None, xml))
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._chunks
+
+    def read(self, size: int = -1) -> bytes:
+        """The next chunk, whatever its size, or with no `size` all that is left."""
+        return next(self._chunks, b"") if size >= 0 else b"".join(self._chunks)
+
+
+@contextmanager
+def open_source(path: Path) -> Iterator[Source]:
+    """Open XML, SGML or plain text. Faults found while the block runs are reported against the file."""
+    try:
+        with open_bytes(path) as stream:
+            try:
+                yield Source(stream, path)
+            except etree.XMLSyntaxError as error:
+                raise diagnose(error) from None
+    except AdornerError as error:
+        raise type(error)(error.cause, error.remedy, error.file or shown(path), error.place) from None
+
+
+class _NothingOutside(etree.Resolver):
+    """With `collect_ids` off, libxml2 asks for the external DTD whatever `load_dtd` says."""
+
+    def resolve(self, system_url: str | None, public_id: str | None, context: Any) -> Any:
+        return self.resolve_string(" ", context)
+
+
+def pull_parser(kinds: Sequence[str] = ("end",), tag: str | Sequence[str] | None = None, target: Any = None) -> Any:
+    """An `XMLPullParser` that reads nothing but what it is fed, and keeps libxml2's limits."""
+    parser = etree.XMLPullParser(
+        kinds, tag=tag, target=target, resolve_entities="internal", load_dtd=False, no_network=True, collect_ids=False
+    )
+    parser.resolvers.add(_NothingOutside())
+    return parser
+
+
+def events(
+    path: Path, kinds: Sequence[str] = ("end",), tag: str | Sequence[str] | None = None
+) -> Iterator[tuple[str, Any]]:
+    """lxml's `iterparse`, for any input."""
+    parser = pull_parser(kinds, tag)
+    with open_source(path) as source:
+        for chunk in source:
+            parser.feed(chunk)
+            yield from parser.read_events()
+        parser.close()
+        yield from parser.read_events()
+
+
+def parse(path: Path) -> etree._ElementTree:
+    """The whole of any input as a tree."""
+    parser = pull_parser(())
+    with open_source(path) as source:
+        for chunk in source:
+            parser.feed(chunk)
+        return etree.ElementTree(parser.close())
