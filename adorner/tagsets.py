@@ -34,6 +34,16 @@ def definitions(tagset: str) -> dict[str, str]:
     return {tag: row[-1] for tag, row in _rows(tagset).items()} if tagset in ("nupos", "nupos3") else {}
 
 
+def meaning_of(tag: str, tagset: str) -> str:
+    """The description of a simple tag that `belongs` to the tagset."""
+    found = matches(tag, tagset)
+    # NUPOS 2 tells the uses of acp words and wh-words apart, as only the classic tags do.
+    if tagset == "nupos" or (tagset == "nupos2" and found.nupos3 in ("acp", "crq")):
+        return definitions("nupos")[found.nupos]
+    dialect = ", in dialect or a foreigner's English" if tag.endswith("-z") else ""
+    return definitions("nupos3")[found.nupos3.removesuffix("-z")] + dialect
+
+
 def is_punctuation(tag: str) -> bool:
     """Punctuation is its own tag."""
     return bool(tag) and not any(map(str.isalnum, tag))
@@ -74,6 +84,15 @@ def convert(tag: str, tagset: str, target: str, lemma: str = "") -> str:
     if not tag or target == tagset or (tagset not in NUPOS_FAMILY and not is_punctuation(tag)):
         return tag
     return "|".join(getattr(matches(part, tagset, lemma), target) for part, lemma in analyses(tag, lemma))
+
+
+def universal(tag: str, tagset: str, lemma: str = "") -> tuple[str, str]:
+    """The UPOS tag and features, "_" where there are none. A contraction gives those of its first part."""
+    if not tag or (tagset not in NUPOS_FAMILY and not is_punctuation(tag)):
+        return tag if any(tag == row[3] for row in _rows("nupos").values()) else "_", "_"
+    first, first_lemma = analyses(tag, lemma)[0]
+    found = matches(first, tagset, first_lemma)
+    return found.upos, found.features
 
 
 def matches(tag: str, tagset: str, lemma: str = "") -> Matches:

@@ -1,47 +1,95 @@
 """The one reader of adorned files: ours in any profile, EarlyPrint's and MorphAdorner's."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import chain
 from os import PathLike
 from pathlib import Path
+from typing import cast
 
-from adorner.corpus.interim import chunks, parser
+from adorner.batch.files import XML_SUFFIXES, find_inputs
 from adorner.corpus.records import Sentence, Token, Work
-from adorner.corpus.survey import Survey
+from adorner.corpus.survey import Habits, Survey
 from adorner.corpus.target import SentenceTarget
 from adorner.errors import AdornerError
+from adorner.sources import open_source, pull_parser
+from adorner.sources.names import stem
+
+AnyPath = str | PathLike[str]
+Paths = AnyPath | Iterable[AnyPath]
+"""A file or folder, or several."""
+
+_NO_TOKENS = ("holds no <w> or <pc> tokens", "Run `adorner adorn` on it first")
+# Ids are written into every export as they stand.
+_NOT_IN_A_NAME = re.compile(r"""[\s<>&"|]""")
 
 
-def _survey(path: Path) -> Survey:
-    survey = Survey()
-    feeder = parser(survey)
-    for chunk in chunks(path):
-        feeder.feed(chunk)
-        if survey.is_done:
-            break
-    return survey
+def adorned_files(paths: Paths) -> list[Path]:
+    """The files named, and the XML files in the folders named."""
+    several = [paths] if isinstance(paths, str | PathLike) else paths
+    return [found.path for found in find_inputs(map(Path, several), XML_SUFFIXES)]
 
 
-def read_work(path: str | PathLike[str]) -> Work:
-    """What a file says of itself. Only its opening is read."""
-    return _survey(Path(path)).work(Path(path).name.split(".")[0])
+@contextmanager
+def open_work(path: AnyPath) -> Iterator[tuple[Work, Iterator[Sentence]]]:
+    """What a file says of itself, and its sentences. The file is read once, so it may be a pipe."""
+    # Opened inside a generator, so that a failure in the caller's block is not blamed on this file.
+    with closing(_read(Path(path))) as items:
+        yield cast(Work, next(items)), cast("Iterator[Sentence]", items)
 
 
-def read_sentences(path: str | PathLike[str]) -> Iterator[Sentence]:
-    """The sentences of an adorned file in reading order."""
-    target = SentenceTarget(_survey(Path(path)).habits())
-    feeder = parser(target)
-    finished = target.streams.finished
-    for chunk in chunks(path):
-        feeder.feed(chunk)
-        yield from finished
-        finished.clear()
-    feeder.close()
-    yield from finished
+def _read(path: Path) -> Generator[Work | Sentence, None, None]:
+    """The work first, then its sentences."""
+    with open_source(path) as source:
+        survey, opening = Survey(), []
+        parser = pull_parser((), target=survey)
+        for chunk in source:
+            opening.append(chunk)
+            parser.feed(chunk)
+            if survey.is_done:
+                break
+        else:
+            parser.close()
+        if not survey.tokens:
+            raise AdornerError(*_NO_TOKENS)
+        yield survey.work(stem(path))
+        yield from _sentences(chain(opening, source), survey.habits())
+
+
+def _sentences(chunks: Iterable[bytes], habits: Habits) -> Iterator[Sentence]:
+    target = SentenceTarget(habits)
+    parser = pull_parser((), target=target)
+    for chunk in chunks:
+        parser.feed(chunk)
+        yield from _checked(target.take())
+    parser.close()
+    yield from _checked(target.take())
     if not target.count:
-        raise AdornerError("it holds no <w> or <pc> tokens", "Run `adorner adorn` on it first", path)
+        raise AdornerError(*_NO_TOKENS)
 
 
-def read_tokens(path: str | PathLike[str]) -> Iterator[Token]:
-    """The tokens of an adorned file in reading order."""
-    for sentence in read_sentences(path):
-        yield from sentence.tokens
+def _checked(sentences: list[Sentence]) -> list[Sentence]:
+    ids = [token.id for sentence in sentences for token in sentence.tokens]
+    if _NOT_IN_A_NAME.search("".join(ids)):
+        bad = next(filter(_NOT_IN_A_NAME.search, ids))
+        raise AdornerError(f"the token id {bad!r} is not an XML name", "Give the token a legal id")
+    return sentences
+
+
+def read_work(path: AnyPath) -> Work:
+    """What an adorned file says of itself. Only its opening is read."""
+    with open_work(path) as (work, _):
+        return work
+
+
+def read_sentences(paths: Paths) -> Iterator[Sentence]:
+    """The sentences of adorned files, in reading order."""
+    for path in adorned_files(paths):
+        with open_work(path) as (_, sentences):
+            yield from sentences
+
+
+def read_tokens(paths: Paths) -> Iterator[Token]:
+    """The tokens of adorned files, in reading order."""
+    return chain.from_iterable(sentence.tokens for sentence in read_sentences(paths))

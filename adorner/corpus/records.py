@@ -1,8 +1,11 @@
 """What the reader of adorned files yields."""
 
+import re
 from dataclasses import dataclass
 
 from adorner.passage import Kind
+
+_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +18,12 @@ class Work:
     date: str
     profile: str
     tagset: str
+
+    @property
+    def year(self) -> int | None:
+        """The first year in `date`, or the cataloguer's correction of it: "1642 [i.e. 1643]"."""
+        found = _YEAR.search(self.date.rpartition("i.e.")[2]) or _YEAR.search(self.date)
+        return int(found[0]) if found else None
 
 
 @dataclass(slots=True)

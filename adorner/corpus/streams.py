@@ -1,5 +1,6 @@
 """Gathering tokens into sentences, and sentences into reading order."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from adorner.corpus.records import Sentence, Token
@@ -19,8 +20,11 @@ class Stream:
     tokens: list[Token] = field(default_factory=list)
     waiting: list[Sentence] = field(default_factory=list)
     line_opens: bool = False
-    join: str = ""
-    """The `join` attribute of the last token."""
+    joins_next: bool = False
+    in_pieces: Token | None = None
+    """The last token whose `tok` has to be worked out from its content, with its attributes and that content as XML."""
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    pieces: list[str] = field(default_factory=list)
     between: str = ""
     """The text since the last token, kept while a note is read."""
 

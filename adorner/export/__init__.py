@@ -1,1 +1,1 @@
-"""Adorned files in other tools' formats."""
+"""Adorned files in the formats that other tools read."""

@@ -1,0 +1,72 @@
+"""`adorner export`."""
+
+from pathlib import Path
+
+import click
+
+from adorner.cli import options
+from adorner.export.formats import BLACKLAB_FORMAT, CWB_DECLARATIONS, FIELDS, SUFFIXES, ExportOptions
+from adorner.tagsets import TARGETS
+
+
+def _print_blacklab_format(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        click.echo(BLACKLAB_FORMAT.read_bytes(), nl=False)
+        context.exit()
+
+
+@click.command("export")
+@options.inputs
+@click.option("--to", type=click.Choice(list(SUFFIXES), case_sensitive=False), required=True, help="The format.")
+@options.output_folder
+@click.option(
+    "--tagset", type=click.Choice(TARGETS, case_sensitive=False), help="Tagset to write.  [default: the file's own]"
+)
+@click.option(
+    "--field",
+    type=click.Choice(FIELDS, case_sensitive=False),
+    default="spe",
+    show_default=True,
+    help="For text: original spelling, standard spelling or lemma.",
+)
+@click.option("--ascii", "in_ascii", is_flag=True, help="For text: transliterate to ASCII.")
+@click.option("--as-printed", is_flag=True, help="For text: keep the book's spacing instead of parting every token.")
+@click.option(
+    "--blacklab-format",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_blacklab_format,
+    help="Print the BlackLab format file for --to simple, and exit.",
+)
+@options.jobs
+@options.report
+def command(
+    inputs: tuple[Path, ...],
+    to: str,
+    output: Path | None,
+    tagset: str | None,
+    field: str,
+    in_ascii: bool,
+    as_printed: bool,
+    jobs: int | None,
+    report: Path | None,
+) -> None:
+    """Write adorned files in a format that other tools read.
+
+    An INPUT is an adorned file, a folder of them, or - for standard input.
+
+    \b
+    Examples:
+      adorner export adorned --to conllu -o conllu
+      adorner export adorned/sermon.xml --to text --field reg
+    """
+    from adorner.export.files import export_files
+
+    settings = ExportOptions(to, tagset, field, in_ascii, as_printed)
+    with options.watching() as watcher:
+        summary = export_files(inputs, output, settings, jobs=jobs, report=report, watcher=watcher)
+    if to == "vrt" and output and summary.having("done"):
+        encode = f'cwb-encode -d DATA -R REGISTRY/name -F "{output}" {CWB_DECLARATIONS}'
+        click.echo(f"To index with the Corpus Workbench:\n  {encode}\n  cwb-makeall -r REGISTRY -V NAME", err=True)
+    options.finish(summary, "Exported")

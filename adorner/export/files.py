@@ -1,0 +1,42 @@
+"""Exporting one adorned file, or many."""
+
+from collections.abc import Iterable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO
+
+from adorner.batch.files import XML_SUFFIXES
+from adorner.batch.outcomes import Summary, Watcher
+from adorner.batch.runner import run_batch
+from adorner.corpus.reader import open_work
+from adorner.errors import UsageError
+from adorner.export.formats import SUFFIXES, ExportOptions
+from adorner.extras import require
+
+_LIBRARIES = {"parquet": "pyarrow", "xmi": "cassis"}
+
+
+def export_file(source: Path, out: BinaryIO, options: ExportOptions) -> None:
+    """Write one adorned file to `out`."""
+    writer = import_module(f"adorner.export.{options.to}")
+    with open_work(source) as (work, sentences):
+        writer.write(work, sentences, out, options)
+
+
+def export_files(
+    inputs: Iterable[str | Path],
+    output: str | Path | None,
+    options: ExportOptions,
+    *,
+    jobs: int | None = None,
+    report: str | Path | None = None,
+    watcher: Watcher | None = None,
+) -> Summary:
+    """Export files and folders into the folder `output`. A file that fails does so alone, and is in the summary."""
+    if options.to in _LIBRARIES:
+        require(_LIBRARIES[options.to], options.to)
+    if options.to == "parquet" and output is None:
+        raise UsageError("Parquet is not text, so it is not written to standard output", "Name a folder with -o")
+    job, suffix = partial(export_file, options=options), SUFFIXES[options.to]
+    return run_batch(job, inputs, output, suffix, suffixes=XML_SUFFIXES, jobs=jobs, report=report, watcher=watcher)

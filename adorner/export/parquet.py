@@ -1,0 +1,26 @@
+"""Parquet, a row a token."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from adorner.corpus.records import Sentence, Work
+from adorner.export.formats import ExportOptions
+from adorner.export.table import TOKEN_COLUMNS, WORK_COLUMNS, batches, work_values
+from adorner.extras import require
+
+
+def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
+    arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+    types = {str: arrow.string(), int: arrow.int32(), bool: arrow.bool_()}
+    # A dictionary column holds a long title once, here and in whatever loads the file.
+    constant = {str: arrow.dictionary(arrow.int32(), types[str]), int: types[int]}
+    schema = arrow.schema(
+        [(name, constant[kind]) for name, kind in WORK_COLUMNS.items()]
+        + [(name, types[kind]) for name, kind in TOKEN_COLUMNS.items()]
+    )
+    about = {name: arrow.array([value], schema.field(name).type) for name, value in work_values(work).items()}
+    with parquet.ParquetWriter(out, schema) as writer:
+        for columns in batches(work, sentences, options.tagset):
+            firsts = arrow.repeat(0, len(columns["id"]))
+            repeated = {name: value.take(firsts) for name, value in about.items()}
+            writer.write_table(arrow.table(repeated | columns, schema))
