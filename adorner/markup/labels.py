@@ -1,0 +1,104 @@
+"""The attributes that depend on a token's reading alone, written once for each reading."""
+
+import re
+from enum import IntFlag, auto
+from functools import cache
+from xml.sax.saxutils import escape
+
+import numpy as np
+
+from adorner.markup.arrays import Indexes
+from adorner.markup.profiles import Profile
+from adorner.markup.splice import Pool
+from adorner.passage import Reading
+
+_MOST_BYTES = 24 << 20
+_SPECIAL = re.compile(r'[&<>"\t\n]')
+_ESCAPES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;"}
+
+
+class Settled(IntFlag):
+    """What a token needs no more of, since it came with it."""
+
+    TOK = auto()
+    SPE = auto()
+    REG = auto()
+    LEM = auto()
+    POS = auto()
+    UNCHANGED_SPELLING = auto()
+    """Its standard spelling is its own."""
+    EOS = auto()
+    ORD = auto()
+    ID = auto()
+    JOIN = auto()
+    PART = auto()
+    UNIT = auto()
+    CERT = auto()
+
+
+ALL_LABELS = Settled.TOK | Settled.SPE | Settled.REG | Settled.LEM | Settled.POS
+
+
+@cache
+def _template(profile: Profile, settled: int) -> str:
+    """A format for the fields of a `Reading`."""
+    fields = [
+        field for field in profile.attributes if field in Reading._fields and not settled & Settled[field.upper()]
+    ]
+    return "".join(f' {profile.attributes[field]}="{{{Reading._fields.index(field)}}}"' for field in fields)
+
+
+def _written(readings: list[Reading], profile: Profile, settled: int) -> list[str]:
+    template = _template(profile, settled).format
+    without_reg = _template(profile, settled | Settled.REG.value).format
+    unchanged, sparse = bool(settled & Settled.UNCHANGED_SPELLING), profile.sparse_reg
+    written = []
+    for tok, spe, reg, lem, pos, _, _ in readings:
+        values = [tok, spe, spe if unchanged else reg, lem, pos]
+        if _SPECIAL.search("".join(values)):
+            values = [escape(value, _ESCAPES) for value in values]
+        is_plain = sparse and (unchanged or reg == spe == tok.replace("|", "").replace("+", ""))
+        written.append(without_reg(*values) if is_plain else template(*values))
+    return written
+
+
+class Labels:
+    """Keeps what it writes in `pool`, from passage to passage and file to file, up to a limit."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._forget([])
+
+    def _forget(self, table: list[Reading]) -> None:
+        self.pool = Pool()
+        self._table = table
+        self.is_word = np.empty(0, np.bool_)
+        self.is_known = np.empty(0, np.bool_)
+        self._places: dict[int, Indexes] = {}
+
+    def begin(self, table: list[Reading]) -> None:
+        """Make ready for a passage. Indexes that `pool` gave earlier may no longer hold."""
+        if table is not self._table or len(self.pool.data) > _MOST_BYTES:
+            self._forget(table)
+        new = table[len(self.is_word) :]
+        self.is_word = np.append(self.is_word, np.array([reading.is_word for reading in new], np.bool_))
+        self.is_known = np.append(self.is_known, np.array([reading.is_known for reading in new], np.bool_))
+
+    def fields(self, readings: Indexes, settled: Indexes) -> Indexes:
+        """The place in `pool` of each reading's attributes, less those that are settled."""
+        fields = np.empty(len(readings), np.int32)
+        variants = settled & (ALL_LABELS | Settled.UNCHANGED_SPELLING).value
+        for variant in np.flatnonzero(np.bincount(variants)).tolist():
+            places = self._places.get(variant, np.empty(0, np.int32))
+            self._places[variant] = places = np.pad(places, (0, len(self._table) - len(places)))
+            chosen = variants == variant
+            wanted = readings[chosen]
+            new = np.unique(wanted[places[wanted] == 0])
+            places[new] = self.pool.extend(_written([self._table[i] for i in new.tolist()], self._profile, variant))
+            fields[chosen] = places[wanted]
+        return fields
+
+
+@cache
+def labels_for(profile: Profile) -> Labels:
+    return Labels(profile)

@@ -1,0 +1,97 @@
+"""What adorning added to a document that already had tokens, so that just that can be taken away again.
+
+Between reading and writing, each start tag says so itself: it holds ADDED_ELEMENT if adorning made the element, or
+else ADDED_ATTRIBUTES before the attributes that adorning added. In a file the same facts are packed into the
+processing instruction: what is usual for each sort of element, and the exceptions by id.
+"""
+
+import base64
+import json
+import re
+import zlib
+from collections import Counter
+from typing import Self
+
+from adorner.errors import AdornerError
+from adorner.markup import syntax
+from adorner.markup.instruction import DAMAGED
+
+ADDED_ATTRIBUTES = "\x01"
+ADDED_ELEMENT = "\x02"
+
+_WHOLE = "*"
+_LARGEST = 1 << 29
+_ID = re.compile(r' xml:id="([^"]*)"| id="([^"]*)"')
+
+
+def _sort(tag: str) -> str:
+    return syntax.local_name(tag) + "/" * syntax.is_empty(tag)
+
+
+def _added(tag: str) -> str:
+    if ADDED_ELEMENT in tag:
+        return _WHOLE
+    return " ".join(sorted(syntax.attributes_of(tag.partition(ADDED_ATTRIBUTES)[2])))
+
+
+class Ledger:
+    """Serves one pass through a document, in file order."""
+
+    def __init__(self) -> None:
+        self._usual: dict[str, str] = {}
+        self._exceptions: dict[str, str] = {}
+        self._last_id, self._since = "", 0
+
+    @classmethod
+    def parse(cls, packed: str) -> Self:
+        ledger = cls()
+        try:
+            usual, exceptions = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed), _LARGEST))
+            ledger._usual = {sort: str(added) for sort, added in usual.items()}
+            ledger._exceptions = {key: added for added, keys in exceptions.items() for key in keys.split("<")}
+        except (AttributeError, TypeError, ValueError, zlib.error):
+            raise AdornerError(*DAMAGED) from None
+        return ledger
+
+    def packed(self) -> str:
+        exceptions: dict[str, list[str]] = {}
+        for key, added in self._exceptions.items():
+            exceptions.setdefault(added, []).append(key)
+        record = json.dumps([self._usual, {added: "<".join(keys) for added, keys in exceptions.items()}])
+        return base64.b64encode(zlib.compress(record.encode())).decode()
+
+    def _key(self, tag: str) -> str:
+        """An element with no id, or with the id of the one before, is known by its distance from that one."""
+        name = min(("".join(found) for found in _ID.findall(tag)), default=self._last_id)
+        self._last_id, self._since = name, self._since + 1 if name == self._last_id else 0
+        return f"{name}>{self._since}" if self._since else name
+
+    def record(self, marked: bytes) -> bytes:
+        """Note what the tags say, and return the text without those marks."""
+        tags = syntax.token_start_tags(marked.decode())
+        entries = [(_sort(tag), _added(tag)) for tag in tags]
+        for (sort, added), _ in Counter(entries).most_common():
+            self._usual.setdefault(sort, added)
+        for tag, (sort, added) in zip(tags, entries, strict=True):
+            key = self._key(tag)
+            if added != self._usual[sort] or key in self._exceptions:
+                self._exceptions[key] = added
+        return marked.translate(None, (ADDED_ATTRIBUTES + ADDED_ELEMENT).encode())
+
+    def mark(self, chunk: str) -> str:
+        """The inverse of `record`."""
+        return syntax.TOKEN_TAG.sub(self._marked, chunk)
+
+    def _marked(self, found: re.Match[str]) -> str:
+        tag = found[0]
+        if found[1] or tag[1] == "/":
+            return tag
+        added = self._exceptions.get(self._key(tag), self._usual.get(_sort(tag), _WHOLE))
+        if not added:
+            return tag
+        end = "/>" if syntax.is_empty(tag) else ">"
+        if added == _WHOLE:
+            return tag.removesuffix(end) + ADDED_ELEMENT + end
+        theirs = syntax.attributes_of(tag)
+        ours = {name: theirs.pop(name) for name in added.split() if name in theirs}
+        return f"<{syntax.qualified_name(tag)}{syntax.written(theirs)}{ADDED_ATTRIBUTES}{syntax.written(ours)}{end}"

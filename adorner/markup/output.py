@@ -1,0 +1,32 @@
+"""An adorned file put together: prolog, processing instruction, body."""
+
+import shutil
+from collections.abc import Iterable
+from dataclasses import replace
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO
+
+from adorner.markup.document import IN_MEMORY, Document, Survey
+from adorner.markup.instruction import Instruction
+from adorner.markup.ledger import Ledger
+from adorner.markup.splice import Bytes
+
+
+def write_document(
+    out: BinaryIO, document: Document, survey: Survey, instruction: Instruction, body: Iterable[Bytes]
+) -> None:
+    if not survey.has_source_tokens:
+        out.write(document.prolog(instruction))
+        for written in body:
+            out.write(written.data)
+        return
+    # The instruction comes first, but what was added to the source's tokens is known only at the end.
+    ledger = Ledger()
+    with SpooledTemporaryFile(IN_MEMORY) as held:
+        for written in body:
+            held.write(ledger.record(written.tobytes()))
+        out.write(
+            document.prolog(replace(instruction, source=tuple(sorted(survey.attributes)), ledger=ledger.packed()))
+        )
+        held.seek(0)
+        shutil.copyfileobj(held, out)

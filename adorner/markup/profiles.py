@@ -1,0 +1,42 @@
+"""The declared forms of output."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from adorner.errors import UsageError
+from adorner.resources import LEXICONS
+
+CORRECTED = "corrected:"
+"""In `resp`, before the name of each field that a person has set."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Profile:
+    """One table of `lexicons/profiles.toml`, which explains the fields."""
+
+    name: str
+    attributes: Mapping[str, str]
+    punctuation: str
+    tagset: str
+    labelled_punctuation: bool = True
+    sparse_reg: bool = False
+    join: str = "all"
+    split_contractions: bool = False
+    gap_is_piece: bool = False
+    paged_ids: bool = False
+
+
+_DECLARED = tomllib.loads((LEXICONS / "profiles.toml").read_text(encoding="utf-8-sig"))
+PROFILES = {name: Profile(name, **declaration) for name, declaration in _DECLARED.items()}
+FIELDS = {name: field for profile in PROFILES.values() for field, name in profile.attributes.items()}
+"""The field that an attribute holds, in whichever profile."""
+LABELS = ("tok", "spe", "reg", "lem", "pos")
+RELABELLED = {name for name, field in FIELDS.items() if field in (*LABELS, "eos")} | {"cert"}
+"""The attributes that give way when a user asks for new labels, as does unit="sentence"."""
+
+
+def profile_named(name: str) -> Profile:
+    if name not in PROFILES:
+        raise UsageError(f"there is no profile {name!r}", f"Choose one of {', '.join(PROFILES)}")
+    return PROFILES[name]

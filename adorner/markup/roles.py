@@ -1,0 +1,164 @@
+"""What each element does to words and sentences."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, IntFlag, auto
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from adorner.errors import UsageError
+from adorner.passage import Kind
+from adorner.resources import table
+
+
+class Role(IntEnum):
+    """See `lexicons/elements.tsv`."""
+
+    SOFT = 0
+    HARD = 1
+    LINE = 2
+    JUMP = 3
+    SKIPPED = 4
+    CHOICE = 5
+    GLYPH = 6
+    GAP = 7
+    TOKEN = 8
+
+
+class Trait(IntFlag):
+    """See `lexicons/elements.tsv`. The last two are found in the document instead."""
+
+    IN_W = auto()
+    IN_PC = auto()
+    SEAMLESS = auto()
+    RAISED = auto()
+    TIGHT = auto()
+    CLOSED = auto()
+    UNINDENTED = auto()
+    PAGE = auto()
+    HYPHEN = auto()
+    UNHYPHEN = auto()
+    JOINS = auto()
+    EXPANSION = auto()
+    LITERAL = auto()
+    """The next character only looks like a keyer's mark."""
+    REBINDS = auto()
+    """Declares anew the namespace prefix that tokens are written with."""
+
+
+class Traits(NamedTuple):
+    role: Role = Role.SOFT
+    kind: Kind = Kind.TEXT
+    flags: Trait = Trait(0)
+
+
+_SELECTOR = re.compile(r"([\w.-]+)(?:\[@?([\w:.-]+)(?:=[\"']?([^\]\"']+)[\"']?)?\])?")
+_SETTABLE = ("hard", "line", "soft", "jump", "skipped")
+# Corrections and expansions before what they mend, but the author's spelling before an editor's.
+_PREFERRED = ("corr", "expan", "ex", "lem", "orig", "reg")
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    """A user's changes: roles by selector, and the children of a choice to read first."""
+
+    roles: tuple[tuple[str, str], ...] = ()
+    prefer: tuple[str, ...] = ()
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            return cls.of(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except OSError as error:
+            raise UsageError(f"cannot read the configuration ({error.strerror})", "Check the path", path) from None
+        except ValueError as error:
+            remedy = 'Write UTF-8 TOML with [roles] lines such as note = "skipped", and [choice] prefer = ["sic"]'
+            raise UsageError(f"bad configuration ({error})", remedy, path) from None
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> Self:
+        """From tables as a configuration file holds them; ValueError says what is wrong with them."""
+        roles, choice = settings.get("roles", {}), settings.get("choice", {})
+        if not isinstance(roles, dict) or not isinstance(choice, dict):
+            raise ValueError("roles and choice must be tables")
+        if unknown := sorted({*settings} - {"roles", "choice"}) + sorted({*choice} - {"prefer"}):
+            raise ValueError(f"no setting is called {unknown[0]!r}")
+        for selector, role in roles.items():
+            if not (found := _SELECTOR.fullmatch(selector)):
+                raise ValueError(f"{selector!r} is not name, name[attribute] or name[attribute=value]")
+            if found[1].lower() in ("w", "pc"):
+                raise ValueError(f"the role of {found[1]} is fixed")
+            if str(role).lower() not in _SETTABLE:
+                raise ValueError(f"the role of {selector} is {role!r}, not one of {', '.join(_SETTABLE)}")
+        prefer = choice.get("prefer", [])
+        prefer = [prefer] if isinstance(prefer, str) else prefer
+        if not isinstance(prefer, list) or not all(isinstance(name, str) for name in prefer):
+            raise ValueError("prefer must list element names")
+        return cls(tuple((key, role.lower()) for key, role in roles.items()), tuple(name.lower() for name in prefer))
+
+    def settings(self) -> dict[str, object]:
+        """The inverse of `of`."""
+        return {"roles": dict(self.roles), "choice": {"prefer": list(self.prefer)}}
+
+
+class _Row(NamedTuple):
+    attribute: str | None
+    value: str | None
+    traits: Traits
+
+    def fits(self, attributes: Mapping[str, str]) -> bool:
+        if self.attribute is None:
+            return True
+        found = attributes.get(self.attribute)
+        return found is not None and (self.value in (None, found) or self.value in found.split())
+
+
+def _rows(declared: Sequence[tuple[str, Traits]]) -> dict[str, list[_Row]]:
+    rows: dict[str, list[_Row]] = {}
+    for selector, traits in declared:
+        name, attribute, value = _SELECTOR.findall(selector.lower())[0]
+        rows.setdefault(name, []).append(_Row(attribute or None, value or None, traits))
+    for alternatives in rows.values():
+        alternatives.sort(key=lambda row: row.attribute is None)
+    return rows
+
+
+@cache
+def _shipped() -> dict[str, list[_Row]]:
+    declared = []
+    for selectors, role, *rest in table("elements.tsv"):
+        words = " ".join(rest).upper().replace("-", "_").split()
+        kind = next((Kind[word] for word in words if word in Kind.__members__), Kind.TEXT)
+        flags = Trait(sum(Trait[word] for word in words if word not in Kind.__members__))
+        declared += [(selector, Traits(Role[role.upper()], kind, flags)) for selector in selectors.split()]
+    return _rows(declared)
+
+
+class Roles:
+    """The shipped table with a user's changes laid over it."""
+
+    def __init__(self, config: Config = Config()) -> None:  # noqa: B008, RUF100
+        self._changed = _rows([(selector, Traits(Role[role.upper()])) for selector, role in config.roles])
+        self._ranks = {name: rank for rank, name in enumerate(dict.fromkeys(config.prefer + _PREFERRED))}
+        self._tested = {
+            name for rows in (self._changed, _shipped()) for name in rows if rows[name][0].attribute is not None
+        }
+
+    def tests_attributes(self, name: str) -> bool:
+        """Whether the traits of an element depend on more than its name."""
+        return name.lower() in self._tested
+
+    def of(self, name: str, attributes: Mapping[str, str]) -> Traits:
+        """The traits of an element, by its local name."""
+        name = name.lower()
+        folded = {key.lower(): value.lower() for key, value in attributes.items()} if name in self._tested else {}
+        traits = next((row.traits for row in _shipped().get(name, ()) if row.fits(folded)), Traits())
+        changed = next((row.traits for row in self._changed.get(name, ()) if row.fits(folded)), None)
+        return traits if changed is None else traits._replace(role=changed.role)
+
+    def chosen(self, names: Sequence[str]) -> int:
+        """Which child of a choice is read: the most preferred, or else the first."""
+        return min(range(len(names)), key=lambda child: self._ranks.get(names[child].lower(), len(self._ranks)))

@@ -1,0 +1,105 @@
+"""Any source as regular XML (see `syntax`), a chunk at a time, in memory that does not grow with the document."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from lxml import etree
+
+from adorner.sources import open_source, pull_parser
+
+Edit = Callable[[etree._Element], None]
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_CONTAINERS = {
+    *("tei", "teicorpus", "ets", "eebo", "text", "group", "front", "body", "back", "floatingtext"),
+    *("div", *(f"div{level}" for level in range(1, 8)), "list", "table", "lg", "sp"),
+}
+
+
+def _serialised(element: etree._Element) -> str:
+    return etree.tostring(element, encoding="unicode", with_tail=False)
+
+
+def _root_name(chunks: Iterator[bytes]) -> tuple[str, bytes]:
+    """The name of the root, and the bytes that were read to find it."""
+    parser, read = pull_parser(("start",)), []
+    for chunk in chunks:
+        read.append(chunk)
+        parser.feed(chunk)
+        for _, root in parser.read_events():
+            return root.tag, b"".join(read)
+    return parser.close().tag, b"".join(read)
+
+
+def _growing_tree(source: Path) -> Iterator[tuple[etree._Element, bool]]:
+    """The root as each chunk of the source is parsed, and whether it is complete."""
+    with open_source(source) as opened:
+        chunks = iter(opened)
+        name, first = _root_name(chunks)
+        # Asking for no event but the root's spares Python an object for every element.
+        parser = pull_parser(("start",), name)
+        parser.feed(first)
+        for chunk in chunks:
+            for _, element in parser.read_events():
+                root = element.getroottree().getroot()
+            yield root, False
+            parser.feed(chunk)
+        yield parser.close(), True
+
+
+def _spine(root: etree._Element, whole_blocks: bool) -> list[etree._Element]:
+    """The chain of last children, to which alone the parser adds."""
+    spine = [root]
+    while len(spine[-1]):
+        spine.append(last := spine[-1][-1])
+        if whole_blocks and str(last.tag).rpartition("}")[2].lower() not in _CONTAINERS:
+            break
+    return spine
+
+
+def _around(root: etree._Element) -> tuple[str, str]:
+    """What stands before the root and after it."""
+    epilogue = "".join(map(_serialised, root.itersiblings()))
+    whole = etree.tostring(root.getroottree(), encoding="unicode")
+    return whole[: len(whole) - len(epilogue) - len(_serialised(root))], epilogue
+
+
+def regular_xml(source: Path, edit: Edit | None = None) -> Iterator[str]:
+    """The prolog, less its declaration, and then the rest in chunks that each start with a tag.
+
+    All that stands before the end of the spine is finished. It is written and then cut away, which leaves the
+    spine's start tags and a remainder.
+    """
+    sent, last = 0, None
+    for root, complete in _growing_tree(source):
+        if last is None:
+            yield _around(root)[0]
+            last = root
+        spine = _spine(root, whole_blocks=edit is not None)
+        if spine[-1] is last and not complete:
+            continue
+        if edit:
+            for child in list(root) if complete else [child for parent in spine[:-1] for child in parent[:-1]]:
+                if isinstance(child.tag, str):
+                    edit(child)
+        whole = _serialised(root)
+        if complete:
+            yield whole[sent:] + _around(root)[1] + "\n"
+            continue
+        for parent in spine[:-1]:
+            parent.text = None
+            del parent[:-1]
+        *start_tags, remainder = _serialised(root).split(">", len(spine) - 1)
+        yield whole[sent : len(whole) - len(remainder)]
+        sent, last = sum(len(tag) + 1 for tag in start_tags), spine[-1]
+
+
+def rewrite(source: Path, out: BinaryIO, edit: Edit) -> None:
+    """Copy a document, letting `edit` change each finished subtree, in file order, before it is written.
+
+    Only divisions, lists and the like come in parts; a paragraph or a line comes whole, with its notes.
+    """
+    for chunk in chain([DECLARATION], regular_xml(source, edit)):
+        out.write(chunk.encode())

@@ -1,0 +1,115 @@
+"""A stretch of XML as a table of its tags."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from adorner.arrays import code_points, offsets
+from adorner.markup import syntax
+from adorner.markup.arrays import Indexes
+from adorner.markup.gaps import placeholder
+from adorner.markup.roles import Role, Roles, Trait
+from adorner.passage import SOFT_HYPHEN, UNMARKED_BREAK
+
+STEP, ROLE, KIND, FLAGS, MARK = range(5)
+"""The columns of a tag's type. STEP is the change of depth; MARK indexes `TagTypes.marks`."""
+BLOCK_EDGE = "\x04"
+NO_MARK, BLOCK_MARK, LINE_MARK = range(3)
+UNSEEN = Trait.IN_W | Trait.IN_PC | Trait.SEAMLESS
+"""The traits of what a word need take no notice of."""
+
+_REMEMBERED = 20_000
+_LITERAL = "<?tcp literal?>"
+
+
+class TagTypes(dict[str, int]):
+    """The row in `rows` of each tag met, so that a tag that comes again costs one look-up."""
+
+    def __init__(self, roles: Roles, declaration: str = "xmlns") -> None:
+        """`declaration` is the attribute that would give tokens another namespace."""
+        self.roles = roles
+        self.marks = {"": NO_MARK, BLOCK_EDGE: BLOCK_MARK, "\n": LINE_MARK}
+        self.rows: dict[tuple[int, ...], int] = {}
+        self._declaration = f' {declaration}="'
+
+    def __missing__(self, tag: str) -> int:
+        if len(self) > _REMEMBERED:
+            self.clear()
+        self[tag] = row = self.rows.setdefault(self._describe(tag), len(self.rows))
+        return row
+
+    def _describe(self, tag: str) -> tuple[int, ...]:
+        if not tag:
+            return 0, Role.TOKEN, 0, UNSEEN, NO_MARK
+        if tag[1] in "!?":
+            return 0, Role.SOFT, 0, UNSEEN | Trait.LITERAL if tag == _LITERAL else UNSEEN, NO_MARK
+        if tag[1] == "/":
+            return -1, Role.SOFT, 0, 0, NO_MARK
+        name = syntax.local_name(tag)
+        role, kind, flags = self.roles.of(name, syntax.attributes_of(tag) if self.roles.tests_attributes(name) else {})
+        if self._declaration in tag:
+            flags |= Trait.REBINDS
+        mark = placeholder(syntax.attributes_of(tag)) if role == Role.GAP else _line_break(role, flags)
+        return not syntax.is_empty(tag), role, kind, flags, self.marks.setdefault(mark, len(self.marks))
+
+
+def _line_break(role: Role, flags: int) -> str:
+    if role not in (Role.GLYPH, Role.SOFT):
+        return ""
+    if flags & Trait.HYPHEN.value:
+        return SOFT_HYPHEN
+    return UNMARKED_BREAK if flags & (Trait.UNHYPHEN.value | Trait.JOINS.value) else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Tags:
+    """Each tag owns the run of text that follows it. The first has no length, so that every run has an owner."""
+
+    text: str
+    starts: Indexes
+    ends: Indexes
+    types: Indexes
+    letters: Indexes
+    """How many characters of the run are not white space."""
+
+    @classmethod
+    def of(cls, text: str, types: TagTypes) -> Self:
+        parts = ["", *syntax.TAG.split(text)]
+        bounds = offsets(np.fromiter(map(len, parts), np.int32, len(parts)))
+        rows = np.fromiter(map(types.__getitem__, parts[::2]), np.int32, len(parts) // 2)
+        letters = np.diff(offsets(code_points(text) > ord(" "))[bounds])[1::2]
+        return cls(text, bounds[:-1:2], bounds[1::2], rows, letters)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        shifts = offsets(np.array([len(part.text) for part in parts]))
+        return cls(
+            "".join(part.text for part in parts),
+            np.concatenate([part.starts + shift for part, shift in zip(parts, shifts, strict=False)]),
+            np.concatenate([part.ends + shift for part, shift in zip(parts, shifts, strict=False)]),
+            np.concatenate([part.types for part in parts]),
+            np.concatenate([part.letters for part in parts]),
+        )
+
+    def __getitem__(self, tag: int) -> str:
+        return self.text[self.starts[tag] : self.ends[tag]]
+
+    def strings(self, tags: Indexes) -> list[str]:
+        bounds = zip(self.starts[tags].tolist(), self.ends[tags].tolist(), strict=True)
+        return [self.text[start:end] for start, end in bounds]
+
+    def run_ends(self) -> Indexes:
+        return np.append(self.starts[1:], len(self.text))
+
+    def between(self, first: int, stop: int, end: int) -> "Tags":
+        """Tags `first` to `stop`, and their text as far as offset `end`."""
+        shift, kept = self.starts[first] if first < stop else end, slice(first, stop)
+        return Tags(
+            self.text[shift:end],
+            self.starts[kept] - shift,
+            self.ends[kept] - shift,
+            self.types[kept],
+            self.letters[kept],
+        )

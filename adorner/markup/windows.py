@@ -1,0 +1,76 @@
+"""A document cut into stretches of a size that is quick to label, at places that adorning does not move."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from adorner.arrays import code_points, offsets, ranges
+from adorner.markup.arrays import string
+from adorner.markup.outline import Outline
+from adorner.markup.roles import Role
+from adorner.markup.tags import Tags, TagTypes
+from adorner.passage import Flags
+
+LETTERS = 250_000
+"""A window ends at the first edge of a block after this many letters, or within a block before twice as many."""
+_SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.?!])\s(?=\s*[A-Z])|(?<=\s[.?!])\s")
+_SPACE = re.compile(r"(?<=\S) |\s(?=\w)")
+
+
+class Window(NamedTuple):
+    outline: Outline
+    start: int
+    """The text before this offset only repeats the start tags of elements that an earlier window left open."""
+
+
+def windows(chunks: Iterable[str], types: TagTypes) -> Iterator[Window]:
+    """`chunks` are regular XML, cut anywhere but in a tag or a character reference."""
+    waiting: list[Tags] = []
+    start, letters, wanted = 0, 0, LETTERS
+    for chunk in chain(chunks, [None]):
+        if chunk is not None:
+            waiting.append(Tags.of(chunk, types))
+            letters += int(waiting[-1].letters.sum())
+        while letters > wanted or chunk is None:
+            tags = Tags.joined(waiting)
+            outline = Outline(tags, types)
+            if (cut := _cut(outline)) is None:
+                waiting, wanted = [tags], letters + letters // 4
+                break
+            tag, offset = cut
+            yield Window(Outline(tags.between(0, tag + 1, offset), types), start)
+            reopened = "".join(tags[element] for element in outline.open_after(tag))
+            rest_of_run = Tags.of(reopened + tags.text[offset : tags.run_ends()[tag]], types)
+            waiting = [rest_of_run, tags.between(tag + 1, len(tags.types), len(tags.text))]
+            start, letters, wanted = len(reopened), sum(int(part.letters.sum()) for part in waiting), LETTERS
+    yield Window(outline, start)
+
+
+def _cut(outline: Outline) -> tuple[int, int] | None:
+    """A tag and an offset in its run, or None if more must be read to tell."""
+    letters = outline.letters_before()
+    free = outline.live & ~outline.in_glyph & (outline.within > 0)
+    free &= ~outline.inside((outline.role == Role.CHOICE) | outline.is_token)
+    edges = np.flatnonzero((outline.role == Role.HARD) & (outline.stream == 0) & free & (letters[:-1] >= LETTERS))
+    at_edge = (int(edges[0]), int(outline.tags.ends[edges[0]])) if len(edges) else None
+    if letters[edges[0] if at_edge else -1] <= 2 * LETTERS:
+        return at_edge
+    return _cut_in_block(outline, free) or at_edge
+
+
+def _cut_in_block(outline: Outline, free: Flags) -> tuple[int, int] | None:
+    """At the likely end of a sentence if there is one, else between two words."""
+    tags = outline.tags
+    places = ranges(tags.ends, (tags.run_ends() - tags.ends) * outline.live)
+    codes = code_points(tags.text)[places]
+    first, last = np.searchsorted(offsets(codes > ord(" ")), [LETTERS, 2 * LETTERS]).tolist()
+    text = string(codes)
+    for found in chain(_SENTENCE_END.finditer(text, first, last), _SPACE.finditer(text, first, last)):
+        offset = places[found.start()]
+        tag = int(np.searchsorted(tags.ends, offset, "right")) - 1
+        if free[tag]:
+            return tag, int(offset)
+    return None

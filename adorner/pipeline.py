@@ -1,0 +1,79 @@
+"""Read, label, write."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import BinaryIO
+
+from adorner import tagsets
+from adorner.batch.outcomes import Counts
+from adorner.labeller import Labeller
+from adorner.markup.document import Survey, open_document
+from adorner.markup.given import read_given
+from adorner.markup.instruction import Instruction
+from adorner.markup.labelling import labelled
+from adorner.markup.layout import Layout
+from adorner.markup.output import write_document
+from adorner.markup.profiles import Profile, profile_named
+from adorner.markup.roles import Config, Roles
+from adorner.markup.splice import Bytes
+from adorner.markup.tags import TagTypes
+from adorner.markup.windows import windows
+from adorner.markup.writer import Writer
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    profile: str = "morphadorner"
+    tagset: str | None = None
+    """By default, that of the tags which the source keeps, or else the profile's."""
+    model: Path | None = None
+    lexicons: tuple[Path, ...] = ()
+    config: Path | None = None
+    """By default, the one that the source was adorned with, if any."""
+    relabel: bool = False
+    """Replace labels that another tool or a curator gave. Corrections still stay."""
+    confidence: bool = False
+
+
+_labeller = lru_cache(maxsize=2)(Labeller)
+
+
+def check(options: Options) -> None:
+    """Raise now whatever the options themselves would raise on the first file."""
+    profile = profile_named(options.profile)
+    if options.config:
+        Config.load(options.config)
+    _labeller(options.model, options.tagset or profile.tagset, profile.split_contractions, tuple(options.lexicons))
+
+
+def adorn_file(source: Path, out: BinaryIO, options: Options = Options()) -> Counts:  # noqa: B008, RUF100
+    """Write an adorned copy of any input. Nothing is written unless the whole of it is well-formed."""
+    profile = profile_named(options.profile)
+    with open_document(source) as document:
+        survey = document.survey(options.relabel)
+        config = Config.load(options.config) if options.config else document.config
+        tagset = options.tagset or _tagset(profile, survey)
+        labeller = _labeller(options.model, tagset, profile.split_contractions, tuple(options.lexicons))
+        label = partial(labeller.label, confidence=options.confidence)
+        writer = Writer(profile, survey)
+
+        def body() -> Iterator[Bytes]:
+            for window in windows(document.chunks(), TagTypes(Roles(config), survey.declaration)):
+                layout = Layout(window.outline, survey.dialect)
+                given = read_given(layout, document.all_ours, options.relabel)
+                yield writer.write(window, layout, given, labelled(layout, given, label))
+
+        instruction = Instruction(labeller.model_name, profile.name, labeller.tagset, config)
+        write_document(out, document, survey, instruction, body())
+    return Counts(survey.work, writer.words, writer.unknown, writer.gaps)
+
+
+def _tagset(profile: Profile, survey: Survey) -> str:
+    """Tags that are filled in should be of a kind with those that are kept."""
+
+    def fit(tagset: str) -> int:
+        return sum(count for tag, count in survey.tags.items() if tagsets.belongs(tag, tagset))
+
+    return max((profile.tagset, "nupos", "nupos3"), key=fit)
