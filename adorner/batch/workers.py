@@ -3,6 +3,7 @@
 The standard library's pools lose every file in hand when one worker dies. Here each worker has a pipe of its own.
 """
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -15,9 +16,11 @@ from typing import Any
 
 from adorner.batch.orders import Order
 from adorner.batch.outcomes import Outcome
+from adorner.batch.process import tune_process
 from adorner.errors import AdornerError
 
 _SPAWN = multiprocessing.get_context("spawn")
+_LOG = logging.getLogger("adorner")
 
 
 def _follow_parent() -> None:
@@ -26,7 +29,20 @@ def _follow_parent() -> None:
         os._exit(1)
 
 
+class _Relay(logging.Handler):
+    """Hands notices to the parent, which gives each once however many workers have it to give."""
+
+    def __init__(self, pipe: Any):
+        super().__init__()
+        self._pipe = pipe
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._pipe.send(record.getMessage())
+
+
 def _serve(pipe: Any) -> None:
+    tune_process()
+    _LOG.handlers, _LOG.propagate = [_Relay(pipe)], False
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
@@ -59,9 +75,10 @@ class _Worker:
         with suppress(ConnectionError):  # `take` reports the death.
             self.pipe.send(order)
 
-    def take(self) -> Outcome:
+    def take(self) -> Outcome | str:
+        """The outcome of its order, or a notice."""
         try:
-            outcome: Outcome = self.pipe.recv()
+            outcome: Outcome | str = self.pipe.recv()
         except (EOFError, OSError):
             self.process.join(timeout=5)
             self.stop()
@@ -79,6 +96,7 @@ def in_workers(orders: Iterable[Order], count: int) -> Generator[Outcome, None, 
     """Yield outcomes as they come. A worker that dies fails its one file, and is replaced."""
     waiting = deque(orders)
     busy: dict[Any, _Worker] = {}
+    notices: set[str] = set()
     try:
         while waiting or busy:
             while waiting and len(busy) < count:
@@ -87,6 +105,11 @@ def in_workers(orders: Iterable[Order], count: int) -> Generator[Outcome, None, 
                 worker.give(waiting.popleft())
             for pipe in wait(list(busy)):
                 outcome = busy[pipe].take()
+                if isinstance(outcome, str):
+                    if outcome not in notices:
+                        _LOG.warning(outcome)
+                    notices.add(outcome)
+                    continue
                 if waiting and busy[pipe].process.is_alive():
                     busy[pipe].give(waiting.popleft())
                 else:

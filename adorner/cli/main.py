@@ -2,7 +2,6 @@
 
 import importlib
 import io
-import os
 import pkgutil
 import signal
 import sys
@@ -12,6 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from adorner import __version__
+from adorner.batch.process import tune_process
 from adorner.cli import commands
 from adorner.errors import AdornerError, UsageError
 
@@ -56,8 +56,7 @@ def _terminate(number: int, frame: FrameType | None) -> NoReturn:
 
 def main() -> None:
     """Set the process up, as a library must not, and run the command line."""
-    # Nothing here multiplies large matrices, and starting a BLAS thread for each core is slow.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     # A redirected stream on Windows would otherwise get a code page with no long s in it.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,6 +1,7 @@
 """Tell XML, SGML and plain text apart."""
 
 import re
+from codecs import BOM_UTF32_BE, BOM_UTF32_LE
 from typing import Literal
 
 from adorner.errors import AdornerError
@@ -22,6 +23,10 @@ def format_of(start: bytes, extension: str) -> Format:
     if _ARCHIVE.match(start):
         cause = "this is a zip archive, a PDF or a word processor's file"
         raise AdornerError(cause, "Unpack it, or save it as XML or plain text", place="line 1")
+    if start.startswith((BOM_UTF32_LE, BOM_UTF32_BE)):
+        raise AdornerError(
+            "the file is in UTF-32, which the XML parser cannot read", "Save it as UTF-8", place="line 1"
+        )
     # Markup begins with the same letters in UTF-16 as in ASCII, given no byte-order mark and no zeros.
     start = start.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"").lstrip()
     if not start and extension not in TEXT_SUFFIXES:

@@ -27,7 +27,8 @@ def _escaped(text: str) -> str:
 def text_to_xml(chunks: Iterable[tuple[int, str]], title: str) -> Iterator[str]:
     """Blank lines part paragraphs. The body's string value is the text, but for characters that XML cannot hold."""
     yield _OPENING.format(title=_escaped(escape(title.replace("\n", " "))))
-    started, space = False, []
+    started = False
+    space: list[str] = []
     for _, chunk in chunks:
         words = chunk.rstrip(" \t\f\n")
         if words:

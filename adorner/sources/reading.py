@@ -59,9 +59,18 @@ class _NothingOutside(etree.Resolver):
         return self.resolve_string(" ", context)
 
 
+class _StrictParser(etree.XMLPullParser):
+    """Left alone, lxml holds some errors until the end, and with a `target` drops an undefined entity silently."""
+
+    def feed(self, data: Any) -> None:
+        super().feed(data)
+        for error in self.feed_error_log.filter_from_errors():
+            raise etree.XMLSyntaxError(error.message, error.type, error.line, error.column)
+
+
 def pull_parser(kinds: Sequence[str] = ("end",), tag: str | Sequence[str] | None = None, target: Any = None) -> Any:
     """An `XMLPullParser` that reads nothing but what it is fed, and keeps libxml2's limits."""
-    parser = etree.XMLPullParser(
+    parser = _StrictParser(
         kinds, tag=tag, target=target, resolve_entities="internal", load_dtd=False, no_network=True, collect_ids=False
     )
     parser.resolvers.add(_NothingOutside())

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from html import escape, unescape
+from html.entities import html5
 
 from adorner.errors import AdornerError
 from adorner.resources import table
@@ -37,7 +38,9 @@ _DOCTYPE = re.compile(r"""<!(?:DOCTYPE(?:[^\["']|"[^"]*"|'[^']*')*?(?:\[\s*\]\s*
 
 @cache
 def _entities() -> dict[str, str]:
-    return {name: unescape(text) for name, text in table("entities.tsv")}
+    """TCP's own, and those of the ISO sets that it leaves out."""
+    standard = {name.removesuffix(";"): text for name, text in html5.items()}
+    return standard | {name: unescape(text) for name, text in table("entities.tsv")}
 
 
 def _excerpt(markup: str) -> str:
@@ -97,7 +100,7 @@ class _Rewrites(dict[str, str]):
             return f"<!--{re.sub(r'-(?=-|$)', '- ', comment[1] + comment[2])}-->"
         if _DOCTYPE.fullmatch(markup):
             return _line_ends(markup)
-        if not markup.endswith(">"):
+        if markup.startswith("<!--") or not markup.endswith(">"):
             remedy = (
                 "Close it and its quotation marks, write a plain < as &lt;, or get the whole file if it is cut short"
             )

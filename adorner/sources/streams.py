@@ -51,7 +51,7 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
             raw: Any = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
         except OSError as error:
             raise AdornerError(f"cannot be read ({error.strerror})", "Check its name and permissions", path) from None
-        stream = io.BufferedReader(_Input(raw, path), CHUNK)
+        stream: io.BufferedReader = io.BufferedReader(_Input(raw, path), CHUNK)
         for magic, decompress in _DECOMPRESSORS.items():
             if re.match(magic, stream.peek()):
                 stream = io.BufferedReader(_Input(stack.enter_context(decompress(stream)), path), CHUNK)
