@@ -1,5 +1,6 @@
 """Carry out orders on a Dask cluster whose workers see the same files under the same paths."""
 
+import threading
 from collections.abc import Generator, Iterable
 from dataclasses import replace
 from typing import Any
@@ -7,15 +8,14 @@ from typing import Any
 from adorner.batch.orders import Order
 from adorner.batch.outcomes import Outcome
 from adorner.errors import AdornerError, UsageError
+from adorner.extras import require
+
+_ONE_AT_A_TIME = threading.Lock()
 
 
-def _connect(address: str) -> Any:
+def _connect(distributed: Any, address: str) -> Any:
     try:
-        from distributed import Client
-    except ImportError:
-        raise UsageError("--scheduler needs Dask", "Install adorner with its [dask] extra") from None
-    try:
-        return Client(address, set_as_default=False)
+        return distributed.Client(address, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         cause = f"no Dask scheduler answers at {address} ({error})"
         raise UsageError(cause, "Give the address that the scheduler printed, such as tcp://HOST:8786") from None
@@ -26,16 +26,21 @@ def _anchored(order: Order) -> Order:
     return replace(order, source=order.source.absolute(), target=order.target and order.target.absolute())
 
 
+def _carry_out(order: Order) -> Outcome:
+    """The threads of a worker share one tagger, whose caches are not made for that."""
+    with _ONE_AT_A_TIME:
+        return order.carry_out()
+
+
 def on_cluster(orders: Iterable[Order], address: str) -> Generator[Outcome, None, None]:
     """Yield outcomes as they come. Dask gives the files of a dead worker to another."""
-    with _connect(address) as client:
-        from distributed import as_completed
-
+    distributed = require("distributed", "dask")
+    with _connect(distributed, address) as client:
         listed = list(orders)
-        futures = client.map(Order.carry_out, [_anchored(order) for order in listed], pure=False)
+        futures = client.map(_carry_out, [_anchored(order) for order in listed], pure=False)
         ordered = dict(zip(futures, listed, strict=True))
         del futures
-        for future in as_completed(list(ordered), loop=client.loop):
+        for future in distributed.as_completed(list(ordered), loop=client.loop):
             order = ordered.pop(future)
             try:
                 outcome = replace(future.result(), source=order.source, target=order.target)

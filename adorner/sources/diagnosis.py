@@ -46,6 +46,11 @@ _DIAGNOSES = (
         "the bytes are not in the encoding that the file declares (UTF-8 if it declares none)",
         "Save it as UTF-8, or name its true encoding in the XML declaration",
     ),
+    (
+        r"invalid Char value|Char 0x\w+ out of allowed range",
+        "XML cannot hold a control character that is here",
+        "Remove it",
+    ),
     (r"Unsupported encoding:? (\S+)", r"the encoding \1 is unknown", "Save the file as UTF-8 and declare that"),
     (r"Excessive depth", f"elements nest deeper than the limit of {MAX_DEPTH}", "Look for tags that are never closed"),
     (
@@ -68,4 +73,4 @@ def diagnose(error: etree.XMLSyntaxError) -> AdornerError:
     for pattern, cause, remedy in _DIAGNOSES:
         if found := re.search(pattern, message):
             return AdornerError(found.expand(cause), remedy, place=place)
-    return AdornerError(f"the markup is not well-formed ({message})", "Mend it in an XML editor", place=place)
+    return AdornerError(f"the markup is not well-formed ({message})", "Mend the markup on that line", place=place)
