@@ -20,7 +20,7 @@ SUFFIXES = {
 FIELDS = ("spe", "reg", "lem")
 """The ways in which a token can be given as text."""
 CWB_DECLARATIONS = (
-    "-xsB -c utf8 -P pos -P lemma -P reg -P tok -P id "
+    "-xsB -c utf8 -P pos -P lemma -P reg -P tok -P id -P space_after "
     "-S text:0+id+title+author+date+year -S p:0 -S s:0+n+kind+page -0 g"
 )
 """What `cwb-encode` must be told of the files that `vrt` writes."""
@@ -39,8 +39,9 @@ class ExportOptions:
     """The tagset to write; by default the file's own."""
     field: str = "spe"
     ascii: bool = False
+    """This and `field` are for `text` alone."""
     as_printed: bool = False
-    """This and the two above are for `text` alone."""
+    """Keep the book's spacing: in `text`, and in `vrt` by Sketch Engine's `<g/>`."""
 
     def __post_init__(self) -> None:
         for what, value, choices in (
@@ -49,5 +50,7 @@ class ExportOptions:
             ("field", self.field, FIELDS),
         ):
             check_choice(what, value, choices)
-        if self.to != "text" and (self.field != "spe" or self.ascii or self.as_printed):
-            raise UsageError("--field, --ascii and --as-printed shape plain text only", "Drop them, or use --to text")
+        if self.to != "text" and (self.field != "spe" or self.ascii):
+            raise UsageError("--field and --ascii shape plain text only", "Drop them, or use --to text")
+        if self.as_printed and self.to not in ("text", "vrt"):
+            raise UsageError(f"{self.to} always records the book's spacing", "Drop --as-printed")

@@ -13,8 +13,10 @@ def _columns(tok: str, spe: str, reg: str, lem: str, pos: str) -> str:
     return xml_text(f"{spe}\t{pos or '_'}\t{lem or '_'}\t{reg}\t{tok}\t")
 
 
-def _lines(work: Work, sentences: Iterable[Sentence], target: str | None) -> Iterator[str]:
-    columns = once_a_type(_columns, work, target)
+def _lines(work: Work, sentences: Iterable[Sentence], options: ExportOptions) -> Iterator[str]:
+    columns = once_a_type(_columns, work, options.tagset)
+    # Sketch Engine's mark for "no space", which the Corpus Workbench's helpers misread.
+    glued = "\tFalse\n<g/>\n" if options.as_printed else "\tFalse\n"
     # CQPweb takes only ASCII letters, digits and the underscore in a text's id.
     handle = re.sub(r"\W", "_", work.id, flags=re.ASCII)
     about = xml_attributes(id=handle, title=work.title, author=work.author, date=work.date, year=work.year or "")
@@ -28,7 +30,7 @@ def _lines(work: Work, sentences: Iterable[Sentence], target: str | None) -> Ite
         yield f"<s{xml_attributes(n=number, kind=sentence.kind.name.lower(), page=sentence.tokens[0].page)}>\n"
         yield "".join(
             [
-                columns(t.tok, t.spe, t.reg, t.lem, t.pos) + (t.id or "_") + ("\n" if t.space_after else "\n<g/>\n")
+                columns(t.tok, t.spe, t.reg, t.lem, t.pos) + (t.id or "_") + ("\tTrue\n" if t.space_after else glued)
                 for t in sentence.tokens
             ]
         )
@@ -37,4 +39,4 @@ def _lines(work: Work, sentences: Iterable[Sentence], target: str | None) -> Ite
 
 
 def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
-    out.writelines(map(str.encode, _lines(work, sentences, options.tagset)))
+    out.writelines(map(str.encode, _lines(work, sentences, options)))

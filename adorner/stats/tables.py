@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from adorner.errors import AdornerError, UsageError
 from adorner.stats.counting import Word
-from adorner.stats.records import SUBJECTS, Table
+from adorner.stats.records import SUBJECTS, Cell, Table
 from adorner.tagsets import NUPOS_FAMILY, broad_class, convert
 
 Key = tuple[str, ...]
@@ -72,7 +72,7 @@ def frequencies(words: Counter[Word], of: str = "lemmas", lemma: str | None = No
     _check_lemma(lemma, words)
     tally, size = _tally(words, of, lemma, tagset or _common_tagset(words)), words.total()
     ranked = sorted(tally.items(), key=lambda item: (-item[1], item[0]))
-    rows = [(*key, count, 1e6 * count / size) for key, count in ranked]
+    rows: list[tuple[Cell, ...]] = [(*key, count, 1e6 * count / size) for key, count in ranked]
     return Table(f"{_subject(of, lemma)} in {size:,} words", (*SUBJECTS[of].columns, "count", "per_million"), rows)
 
 
@@ -94,7 +94,7 @@ def keywords(
     tagset = tagset or _common_tagset(words, others)
     ours, theirs = _tally(words, of, lemma, tagset), _tally(others, of, lemma, tagset)
     scores = {key: log_likelihood(ours[key], size, theirs[key], other_size) for key in ours | theirs}
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (*key, ours[key], theirs[key], 1e6 * ours[key] / size, 1e6 * theirs[key] / other_size, scores[key])
         for key in sorted(scores, key=lambda key: (-abs(scores[key]), key))
     ]

@@ -30,7 +30,9 @@ def _print_blacklab_format(context: click.Context, _: click.Parameter, wanted: b
     help="For text: original spelling, standard spelling or lemma.",
 )
 @click.option("--ascii", "in_ascii", is_flag=True, help="For text: transliterate to ASCII.")
-@click.option("--as-printed", is_flag=True, help="For text: keep the book's spacing instead of parting every token.")
+@click.option(
+    "--as-printed", is_flag=True, help="Keep the book's spacing: in text, and in vrt by Sketch Engine's <g/>."
+)
 @click.option(
     "--blacklab-format",
     is_flag=True,
