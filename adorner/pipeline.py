@@ -37,15 +37,12 @@ class Options:
     confidence: bool = False
 
 
-_labeller = lru_cache(maxsize=2)(Labeller)
-
-
 def check(options: Options) -> None:
     """Raise now whatever the options themselves would raise on the first file."""
     profile = profile_named(options.profile)
     if options.config:
         Config.load(options.config)
-    _labeller(options.model, options.tagset or profile.tagset, profile.split_contractions, tuple(options.lexicons))
+    _labeller(options, options.tagset or profile.tagset)
 
 
 def adorn_file(source: Path, out: BinaryIO, options: Options = Options()) -> Counts:  # noqa: B008, RUF100
@@ -54,8 +51,7 @@ def adorn_file(source: Path, out: BinaryIO, options: Options = Options()) -> Cou
     with open_document(source) as document:
         survey = document.survey(options.relabel)
         config = Config.load(options.config) if options.config else document.config
-        tagset = options.tagset or _tagset(profile, survey)
-        labeller = _labeller(options.model, tagset, profile.split_contractions, tuple(options.lexicons))
+        labeller = _labeller(options, options.tagset or _tagset(profile, survey))
         label = partial(labeller.label, confidence=options.confidence)
         writer = Writer(profile, survey)
 
@@ -77,3 +73,18 @@ def _tagset(profile: Profile, survey: Survey) -> str:
         return sum(count for tag, count in survey.tags.items() if tagsets.belongs(tag, tagset))
 
     return max((profile.tagset, "nupos", "nupos3"), key=fit)
+
+
+def _labeller(options: Options, tagset: str) -> Labeller:
+    """Kept from file to file for as long as its model and lexicons stay as they are on disk."""
+    files = [*options.lexicons, *sorted(options.model.glob("*") if options.model else ())]
+    stamps = tuple((path.resolve(), path.stat().st_mtime_ns, path.stat().st_size) for path in files if path.exists())
+    split_contractions = profile_named(options.profile).split_contractions
+    return _kept_labeller(options.model, tagset, split_contractions, tuple(options.lexicons), stamps)
+
+
+@lru_cache(maxsize=2)
+def _kept_labeller(
+    model: Path | None, tagset: str, split: bool, lexicons: tuple[Path, ...], _stamps: object
+) -> Labeller:
+    return Labeller(model, tagset, split, lexicons)

@@ -30,7 +30,6 @@ _KEYED = "<?tcp keyed?>"
 _TCP_NUMBER = re.compile(r'<(?:[^\s<>:]+:)?(?:idno [^>]*?\btype="DLPS"[^>]*>([^<]+)|IDG [^>]*?\bID="([^"]+))', re.I)
 _TEXT_STARTS = re.compile(r"<(?:[^\s<>:]+:)?text[ >]", re.IGNORECASE)
 _TCP = re.compile(r'Text\s+Creation\s+Partnership|type="DLPS"|tcp2tei')
-_ATTRIBUTE_NAME = re.compile(r' ([^\s="]+)="[^"]*"')
 _POS = re.compile(r' pos="([^"]+)"')
 
 
@@ -109,8 +108,8 @@ class Document:
     def survey(self, relabel: bool) -> Survey:
         """With `relabel`, as if the source's tokens had no labels."""
         root, number, is_tcp = self._read_header()
-        prefix = "".join(syntax.qualified_name(root).rpartition(":")[:2])
-        attributes = syntax.attributes_of(root)
+        shape, attributes = syntax.parse(root)
+        prefix = "".join(shape.name.rpartition(":")[:2])
         declaration = f"xmlns:{prefix}".rstrip(":")
         namespace = attributes.get(declaration, "")
         work = ids.work_id(attributes.get("xml:id"), number, self._stem)
@@ -139,11 +138,14 @@ class Document:
 
     def _survey_tokens(self, survey: Survey, start_tags: list[str]) -> None:
         ids.note_counters(survey.counters, survey.work, start_tags)
-        if not self.all_ours and (theirs := [tag for tag in start_tags if ADDED_ELEMENT not in tag]):
-            survey.has_source_tokens = True
-            attributes = "".join(tag.partition(ADDED_ATTRIBUTES)[0] for tag in theirs)
-            survey.attributes.update(_ATTRIBUTE_NAME.findall(attributes))
-            survey.tags.update(_POS.findall(attributes))
+        if self.all_ours:
+            return
+        for skeleton in set(syntax.skeletons(start_tags)):
+            if ADDED_ELEMENT not in skeleton:
+                survey.has_source_tokens = True
+                survey.attributes.update(syntax.shape(skeleton.partition(ADDED_ATTRIBUTES)[0]).attributes)
+        theirs = [tag.partition(ADDED_ATTRIBUTES)[0] for tag in start_tags if ADDED_ELEMENT not in tag]
+        survey.tags.update(_POS.findall("".join(theirs)))
 
 
 @contextmanager

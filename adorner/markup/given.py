@@ -1,6 +1,7 @@
 """The tokens that a window already has, whether from the source or from an earlier adorning."""
 
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from adorner.markup.layout import SPACE, Layout, is_blank
 from adorner.markup.ledger import ADDED_ATTRIBUTES, ADDED_ELEMENT
 from adorner.markup.profiles import CORRECTED, FIELDS, RELABELLED
 from adorner.markup.roles import Role
+from adorner.passage import Flags
 
 _OURS = {*FIELDS, "part", "unit", "cert"}
 
@@ -25,7 +27,7 @@ class Element:
     theirs: dict[str, str]
     """The attributes that adorning did not write."""
     ours: dict[str, str]
-    corrected: list[str]
+    corrected: tuple[str, ...]
 
     def get(self, name: str) -> str | None:
         return self.theirs.get(name) or self.ours.get(name)
@@ -35,16 +37,26 @@ class Element:
         return self.name[-1] in "wW"
 
 
+@lru_cache(maxsize=4096)
+def _not_ours(names: tuple[str, ...]) -> list[str]:
+    """What others have put on an element of ours."""
+    return [name for name in names if name not in _OURS and not name.startswith("xmlns")]
+
+
 def _element(tag: int, text: str, all_ours: bool) -> Element:
     is_ours = all_ours or ADDED_ELEMENT in text
+    shape, theirs = syntax.parse(text)
+    ours: dict[str, str] = {}
     if is_ours:
-        ours = syntax.attributes_of(text)
-        theirs = {name: ours.pop(name) for name in sorted(ours.keys() - _OURS) if not name.startswith("xmlns")}
-    else:
-        theirs, ours = map(syntax.attributes_of, text.partition(ADDED_ATTRIBUTES)[::2])
-    resp = theirs.get("resp", "").split()
-    corrected = [word.removeprefix(CORRECTED) for word in resp if word.startswith(CORRECTED)] if resp else resp
-    return Element(tag, syntax.qualified_name(text), is_ours, theirs, ours, corrected)
+        ours = theirs
+        theirs = {name: ours.pop(name) for name in _not_ours(shape.attributes)}
+    elif ADDED_ATTRIBUTES in text:
+        count = text.count('"', 0, text.index(ADDED_ATTRIBUTES)) // 2
+        ours = {name: theirs.pop(name) for name in shape.attributes[count:]}
+    corrected: tuple[str, ...] = ()
+    if "resp" in theirs:
+        corrected = tuple(word.removeprefix(CORRECTED) for word in theirs["resp"].split() if word.startswith(CORRECTED))
+    return Element(tag, shape.name, is_ours, theirs, ours, corrected)
 
 
 def _disown_labels(element: Element) -> None:
@@ -55,7 +67,7 @@ def _disown_labels(element: Element) -> None:
             element.ours[name] = element.theirs.pop(name)
 
 
-@dataclass(slots=True)
+@dataclass
 class Given:
     tokens: list[list[Element]] = field(default_factory=list)
     """The pieces of each, in the order of the passage."""
@@ -64,9 +76,17 @@ class Given:
     removed: list[int] = field(default_factory=list)
     """The start tags of the elements that are ours, which are all written anew."""
 
+    @cached_property
+    def theirs(self) -> Flags:
+        """Which tokens came with the source."""
+        return np.array([not pieces[0].is_ours for pieces in self.tokens], np.bool_)
+
+    @cached_property
+    def _first_and_last_tags(self) -> list[Indexes]:
+        return [np.array([pieces[end].tag for pieces in self.tokens], np.intp) for end in (0, -1)]
+
     def spans(self, layout: Layout) -> tuple[Indexes, Indexes]:
-        first = np.array([pieces[0].tag for pieces in self.tokens], np.intp)
-        last = np.array([pieces[-1].tag for pieces in self.tokens], np.intp)
+        first, last = self._first_and_last_tags
         return _trimmed(layout, first, last) if self.tokens else (first, last)
 
 
@@ -116,8 +136,7 @@ def _pass_over_loose_gaps(layout: Layout, given: Given) -> None:
     gaps = np.flatnonzero((outline.role == Role.GAP) & (outline.step >= 0) & ~outline.in_token)
     if not len(gaps):
         return
-    theirs = np.array([not pieces[0].is_ours for pieces in given.tokens], np.bool_)
-    starts, ends = (values[theirs] for values in given.spans(layout))
+    starts, ends = (values[given.theirs] for values in given.spans(layout))
     placeholders = ranges(*layout.marks_of(gaps))
     loose = ~is_blank(layout.codes)
     loose[ranges(starts, ends - starts)] = loose[placeholders] = False
@@ -128,24 +147,26 @@ def _pass_over_loose_gaps(layout: Layout, given: Given) -> None:
 def _space(layout: Layout, given: Given) -> None:
     """Indentation between tokens is no space where the source says they join, nor is its absence a join."""
     starts, ends = given.spans(layout)
-    joins = [pieces[0].theirs.get("join") for pieces in given.tokens]
-    joined = np.array([join in ("left", "both") for join in joins[1:]], np.bool_)
-    joined |= np.array([pieces[-1].theirs.get("join") in ("right", "both") for pieces in given.tokens[:-1]], np.bool_)
-    touching = (ends[:-1] == starts[1:]) & ~joined
-    parted = touching & (np.isin(starts[1:], layout.seams()) | _parted_in_source(layout, given, touching))
-    dropped = _indentation(layout, given, ends[:-1][joined], starts[1:][joined])
+    starts, ends = starts[1:], ends[:-1]
+    theirs = given.theirs[1:] & given.theirs[:-1]
+    left = np.array([pieces[0].theirs.get("join") in ("left", "both") for pieces in given.tokens[1:]], np.bool_)
+    right = np.array([pieces[-1].theirs.get("join") in ("right", "both") for pieces in given.tokens[:-1]], np.bool_)
+    joined = (left | right) & theirs
+    touching = (ends == starts) & ~joined
+    parted = starts[touching & (np.isin(starts, layout.seams()) | _parted_in_source(layout, given, touching & theirs))]
+    dropped = _indentation(layout, given, ends[joined], starts[joined])
     layout.drop(dropped)
-    layout.part(starts[1:][parted] - np.searchsorted(dropped, starts[1:][parted]))
+    layout.part(parted - np.searchsorted(dropped, parted))
 
 
-def _parted_in_source(layout: Layout, given: Given, touching: Indexes) -> Indexes:
+def _parted_in_source(layout: Layout, given: Given, touching: Flags) -> Flags:
     """Which touching tokens of the source are two words all the same."""
     outline, parted = layout.outline, np.zeros(len(touching), np.bool_)
-    pairs = {pair: (given.tokens[pair][-1], given.tokens[pair + 1][0]) for pair in np.flatnonzero(touching).tolist()}
-    pairs = {pair: (one, other) for pair, (one, other) in pairs.items() if other.is_word and not other.is_ours}
+    pairs = [pair for pair in np.flatnonzero(touching).tolist() if given.tokens[pair + 1][0].is_word]
     # No text has so many contractions: this one was written with no white space between its tokens.
-    compact = len(pairs) > max(2, len(touching) // 2)
-    for pair, (one, other) in pairs.items():
+    compact = len(pairs) > max(2, int(given.theirs.sum()) // 2)
+    for pair in pairs:
+        one, other = given.tokens[pair][-1], given.tokens[pair + 1][0]
         between = outline.tags.text[outline.tags.ends[outline.closer[one.tag]] : outline.tags.starts[other.tag]]
         parted[pair] = compact or "\n" in between
     return parted

@@ -1,8 +1,8 @@
 """What stays of a token that is adorned again: its id, other people's labels, and corrections."""
 
 import re
-from collections.abc import Set
-from functools import cache
+from collections.abc import Callable, Set
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,9 +19,12 @@ from adorner.passage import Adornment, Flags
 
 _PIECE_NUMBER = re.compile(r"\.1$")
 _LABEL_FIELDS = {name: field for name, field in FIELDS.items() if field in LABELS}
+_UNCHANGED_SPELLING, _PART, _PART_AND_JOIN = map(
+    int, (Settled.UNCHANGED_SPELLING, Settled.PART, Settled.PART | Settled.JOIN)
+)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _settled_by(profile: Profile, names: tuple[str, ...]) -> int:
     fields = {name: field for field, name in profile.attributes.items()} | {n: n for n in ("part", "unit", "cert")}
     return sum(Settled[fields[name].upper()].value for name in names if name in fields)
@@ -40,26 +43,30 @@ def kept_id(pieces: list[Element], profile: Profile) -> str:
     return value if name == wanted or legal_name(value) == value else ""
 
 
+@lru_cache(maxsize=4096)
+def _renamed(profile: Profile, names: tuple[str, ...]) -> dict[str, str]:
+    """The profile's attributes that can be filled from these, which hold the same under another name."""
+    wanted = {name: profile.attributes.get(_LABEL_FIELDS.get(name, "")) for name in names}
+    return {new: name for name, new in wanted.items() if new and new not in names}
+
+
 def kept_attributes(element: Element, profile: Profile, source_attributes: Set[str]) -> tuple[str, int]:
     """The attributes that an element starts with, as they are written, and what they settle."""
     theirs, corrected = element.theirs, element.corrected
     if not theirs and element.is_ours:
         return "", 0
-    carried = {
-        profile.attributes[field]: value
-        for name, value in theirs.items()
-        if (field := _LABEL_FIELDS.get(name)) in profile.attributes and profile.attributes[field] not in theirs
-    }
+    names = tuple(theirs)
+    carried = {new: theirs[name] for new, name in _renamed(profile, names).items()}
     if corrected:
         carried |= _corrections(element, profile)
-    settled = _settled_by(profile, (*theirs, *carried))
+    settled = _settled_by(profile, (*names, *carried))
     # In EarlyPrint's files a word with no reg is not waiting for one: it is spelt as it would be today.
-    curated = "lemma" in theirs and "reg" in source_attributes
-    if (curated or "reg" in corrected) and not settled & Settled.REG.value:
-        settled |= Settled.UNCHANGED_SPELLING.value
-    if not element.is_ours:
-        settled |= Settled.PART.value | Settled.JOIN.value * ("join" in source_attributes)
-    return syntax.written(theirs) + ADDED_ATTRIBUTES * (not element.is_ours) + syntax.written(carried), settled
+    if ("lemma" in theirs and "reg" in source_attributes) or "reg" in corrected:
+        settled |= _UNCHANGED_SPELLING
+    if element.is_ours:
+        return syntax.written(theirs | carried), settled
+    settled |= _PART_AND_JOIN if "join" in source_attributes else _PART
+    return syntax.written(theirs) + ADDED_ATTRIBUTES + (syntax.written(carried) if carried else ""), settled
 
 
 def _corrections(element: Element, profile: Profile) -> dict[str, str]:
@@ -82,28 +89,31 @@ def sentence_ends(
 
     `tokens` are the given ones. A block keeps the source's sentences if it shows any sign of having been given some.
     """
-    eos = adornment.eos.copy()
+    eos, marked = adornment.eos.copy(), np.zeros_like(adornment.eos)
     if not len(eos) or not (given.tokens or given.sentence_ends):
-        return eos, np.zeros_like(eos)
+        return eos, marked
     blocks = layout.block_of(adornment.starts)
-    marked, by_source, by_anyone, from_source, trusted, corrected = np.zeros((6, len(eos)), np.bool_)
-    offsets = layout.at[np.array([element.tag for element in given.sentence_ends], np.intp)]
-    earlier = np.searchsorted(adornment.starts, offsets) - 1
-    in_block = (earlier >= 0) & (blocks[earlier] == layout.block_of(offsets - 1))
-    by_anyone[earlier[in_block]] = True
-    marked[earlier[in_block & np.array([not element.is_ours for element in given.sentence_ends], np.bool_)]] = True
-    has_sentences = not source_attributes.isdisjoint(("unit", "eos"))
-    for token, pieces in zip(tokens.tolist(), given.tokens, strict=True):
-        last = pieces[-1]
-        if last.theirs or not last.is_ours:
-            from_source[token] = not last.is_ours
-            marked[token] |= last.theirs.get("unit") == "sentence"
-            by_source[token] = last.theirs.get("eos") == "1"
-            trusted[token] = "eos" in last.theirs or (has_sentences and "pos" in last.theirs)
+    lasts = [pieces[-1] for pieces in given.tokens]
+
+    def having(test: Callable[[dict[str, str]], bool]) -> Indexes:
+        return tokens[[index for index, last in enumerate(lasts) if last.theirs and test(last.theirs)]]
+
+    def followed_by(elements: list[Element]) -> Indexes:
+        offsets = layout.at[[element.tag for element in elements]]
+        earlier = np.searchsorted(adornment.starts, offsets) - 1
+        return earlier[(earlier >= 0) & (blocks[earlier] == layout.block_of(offsets - 1))]
+
+    marked[followed_by([element for element in given.sentence_ends if not element.is_ours])] = True
+    marked[having(lambda theirs: theirs.get("unit") == "sentence")] = True
+    by_source = np.union1d(np.flatnonzero(marked), having(lambda theirs: theirs.get("eos") == "1"))
+    if "unit" in source_attributes or "eos" in source_attributes:
+        trusted = np.append(by_source, having(lambda theirs: "eos" in theirs or "pos" in theirs))
+        theirs = tokens[given.theirs]
+        eos[theirs[np.isin(blocks[theirs], blocks[trusted])]] = False
+    eos[by_source] = True
+    followed = set(followed_by(given.sentence_ends).tolist())
+    for token, last in zip(tokens.tolist(), lasts, strict=True):
         if "eos" in last.corrected:
-            corrected[token] = True
             said = last.ours.get("eos") or last.get("eos")
-            by_anyone[token] = said == "1" if said else by_anyone[token] or last.get("unit") == "sentence"
-    by_source |= marked
-    eos &= ~(from_source & np.isin(blocks, blocks[trusted | by_source]))
-    return np.where(corrected, by_anyone, eos | by_source), marked
+            eos[token] = said == "1" if said else token in followed or last.get("unit") == "sentence"
+    return eos, marked

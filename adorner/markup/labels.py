@@ -1,8 +1,8 @@
 """The attributes that depend on a token's reading alone, written once for each reading."""
 
-import re
 from enum import IntFlag, auto
 from functools import cache
+from itertools import starmap
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -13,8 +13,9 @@ from adorner.markup.splice import Pool
 from adorner.passage import Reading
 
 _MOST_BYTES = 24 << 20
-_SPECIAL = re.compile(r'[&<>"\t\n]')
-_ESCAPES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;"}
+# Characters that XML cannot hold stand in for quotes and part the readings, so that all are escaped in one go.
+_QUOTE, _PARTING = "\x05", "\x06"
+_ESCAPES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", _QUOTE: '"'}
 
 
 class Settled(IntFlag):
@@ -45,21 +46,25 @@ def _template(profile: Profile, settled: int) -> str:
     fields = [
         field for field in profile.attributes if field in Reading._fields and not settled & Settled[field.upper()]
     ]
-    return "".join(f' {profile.attributes[field]}="{{{Reading._fields.index(field)}}}"' for field in fields)
+    return "".join(
+        f" {profile.attributes[field]}={_QUOTE}{{{Reading._fields.index(field)}}}{_QUOTE}" for field in fields
+    )
 
 
 def _written(readings: list[Reading], profile: Profile, settled: int) -> list[str]:
-    template = _template(profile, settled).format
-    without_reg = _template(profile, settled | Settled.REG.value).format
-    unchanged, sparse = bool(settled & Settled.UNCHANGED_SPELLING), profile.sparse_reg
-    written = []
-    for tok, spe, reg, lem, pos, _, _ in readings:
-        values = [tok, spe, spe if unchanged else reg, lem, pos]
-        if _SPECIAL.search("".join(values)):
-            values = [escape(value, _ESCAPES) for value in values]
-        is_plain = sparse and (unchanged or reg == spe == tok.replace("|", "").replace("+", ""))
-        written.append(without_reg(*values) if is_plain else template(*values))
-    return written
+    if settled & Settled.UNCHANGED_SPELLING:
+        readings = [reading._replace(reg=reading.spe) for reading in readings]
+        settled |= Settled.REG * profile.sparse_reg
+    template, without_reg = _template(profile, settled), _template(profile, settled | Settled.REG)
+    if profile.sparse_reg:
+        texts = [(without_reg if _is_plain(reading) else template).format(*reading) for reading in readings]
+    else:
+        texts = list(starmap(template.format, readings))
+    return escape(_PARTING.join(texts), _ESCAPES).split(_PARTING) if texts else []
+
+
+def _is_plain(reading: Reading) -> bool:
+    return reading.reg == reading.spe == reading.tok.replace("|", "").replace("+", "")
 
 
 class Labels:

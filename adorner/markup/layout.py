@@ -1,6 +1,5 @@
 """The author's text in a window, in the notation of `Passage`, with the way back to the markup."""
 
-import html
 import sys
 from functools import cache
 from typing import NamedTuple
@@ -18,6 +17,8 @@ SPACE = ord(" ")
 _DROPPED = "\x00"
 _MARKS = {"∣": SOFT_HYPHEN, "\xad": SOFT_HYPHEN, "¦": UNMARKED_BREAK, "●": ILLEGIBLE}
 _KEYED_MARKS = {"|": SOFT_HYPHEN, "+": UNMARKED_BREAK, "^": RAISED, "~": "\u0304", "_": _DROPPED}
+_REFERENCES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&#13;": " "}
+"""All that lxml writes in text."""
 _WHITE_SPACE = [code for code in range(0x3001) if chr(code).isspace()]
 _HYPHENS = [*map(ord, "-‐¬⸗=" + SOFT_HYPHEN)]
 
@@ -101,12 +102,12 @@ class Layout:
         return written, is_mark
 
     def _read_references(self) -> None:
-        text = self.outline.tags.text
         places = np.flatnonzero(self.codes == ord("&"))
-        for place, start in zip(places.tolist(), self.origin[places].tolist(), strict=True):
-            reference = text[start : text.index(";", start) + 1]
-            self.codes[place : place + len(reference)] = ord(_DROPPED)
-            self.codes[place] = max(ord(html.unescape(reference)[0]), SPACE)
+        initials = self.codes[places + 1]
+        for reference, character in _REFERENCES.items():
+            found = places[initials == ord(reference[1])]
+            self.codes[found] = ord(character)
+            self.codes[found[:, None] + np.arange(1, len(reference))] = ord(_DROPPED)
 
     def _join_broken_words(self) -> None:
         """<lb break="no"/> takes with it the white space around it and the hyphen before it."""
@@ -154,8 +155,10 @@ class Layout:
     def source_ends(self, places: Indexes) -> Indexes:
         """Where the source of each of these characters ends."""
         ends = self.origin[places] + 1
-        for index in np.flatnonzero(self.source[ends - 1] == ord("&")).tolist():
-            ends[index] = self.outline.tags.text.index(";", ends[index]) + 1
+        references = np.flatnonzero(self.source[ends - 1] == ord("&"))
+        initials = self.source[ends[references]]
+        for reference in _REFERENCES:
+            ends[references[initials == ord(reference[1])]] += len(reference) - 1
         return ends
 
     def marks_of(self, tags: Indexes) -> tuple[Indexes, Indexes]:

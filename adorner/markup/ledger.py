@@ -10,6 +10,7 @@ import json
 import re
 import zlib
 from collections import Counter
+from functools import lru_cache
 from typing import Self
 
 from adorner.errors import AdornerError
@@ -21,17 +22,15 @@ ADDED_ELEMENT = "\x02"
 
 _WHOLE = "*"
 _LARGEST = 1 << 29
-_ID = re.compile(r' xml:id="([^"]*)"| id="([^"]*)"')
 
 
-def _sort(tag: str) -> str:
-    return syntax.local_name(tag) + "/" * syntax.is_empty(tag)
-
-
-def _added(tag: str) -> str:
-    if ADDED_ELEMENT in tag:
-        return _WHOLE
-    return " ".join(sorted(syntax.attributes_of(tag.partition(ADDED_ATTRIBUTES)[2])))
+@lru_cache(maxsize=4096)
+def _entry(skeleton: str) -> tuple[str, str]:
+    """The sort of element, and what the tag says was added."""
+    shape = syntax.shape(skeleton)
+    theirs = syntax.shape(skeleton.partition(ADDED_ATTRIBUTES)[0]).attributes
+    added = _WHOLE if ADDED_ELEMENT in skeleton else " ".join(sorted(shape.attributes[len(theirs) :]))
+    return shape.local_name + "/" * shape.is_empty, added
 
 
 class Ledger:
@@ -62,14 +61,14 @@ class Ledger:
 
     def _key(self, tag: str) -> str:
         """An element with no id, or with the id of the one before, is known by its distance from that one."""
-        name = min(("".join(found) for found in _ID.findall(tag)), default=self._last_id)
+        name = (tag.partition(' xml:id="')[2] or tag.partition(' id="')[2]).partition('"')[0] or self._last_id
         self._last_id, self._since = name, self._since + 1 if name == self._last_id else 0
         return f"{name}>{self._since}" if self._since else name
 
     def record(self, marked: bytes) -> bytes:
         """Note what the tags say, and return the text without those marks."""
         tags = syntax.token_start_tags(marked.decode())
-        entries = [(_sort(tag), _added(tag)) for tag in tags]
+        entries = list(map(_entry, syntax.skeletons(tags)))
         for (sort, added), _ in Counter(entries).most_common():
             self._usual.setdefault(sort, added)
         for tag, (sort, added) in zip(tags, entries, strict=True):
@@ -86,12 +85,13 @@ class Ledger:
         tag = found[0]
         if found[1] or tag[1] == "/":
             return tag
-        added = self._exceptions.get(self._key(tag), self._usual.get(_sort(tag), _WHOLE))
+        sort, _ = _entry(syntax.skeleton(tag))
+        added = self._exceptions.get(self._key(tag), self._usual.get(sort, _WHOLE))
         if not added:
             return tag
-        end = "/>" if syntax.is_empty(tag) else ">"
+        end = "/>" if sort[-1] == "/" else ">"
         if added == _WHOLE:
             return tag.removesuffix(end) + ADDED_ELEMENT + end
-        theirs = syntax.attributes_of(tag)
+        shape, theirs = syntax.parse(tag)
         ours = {name: theirs.pop(name) for name in added.split() if name in theirs}
-        return f"<{syntax.qualified_name(tag)}{syntax.written(theirs)}{ADDED_ATTRIBUTES}{syntax.written(ours)}{end}"
+        return f"<{shape.name}{syntax.written(theirs)}{ADDED_ATTRIBUTES}{syntax.written(ours)}{end}"

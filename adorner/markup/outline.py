@@ -38,6 +38,7 @@ class Outline:
         self.opener[end_tags] = self.within[end_tags - 1]
         self.closer = np.where(self.step > 0, len(self.step) - 1, self.opener)
         self.closer[self.opener[end_tags]] = end_tags
+        self.is_closed = (self.opener[self.closer] == self.opener) & (self.step[self.closer] < 0)
         self.role, self.kind, self.flags = (columns[column][tags.types[self.opener]] for column in (ROLE, KIND, FLAGS))
         self.mark = columns[MARK][tags.types]
         """What is read in the tag's place."""

@@ -68,7 +68,7 @@ def place(
 
     removed = np.zeros(len(outline.step), np.bool_)
     removed[given.removed] = removed[outline.closer[given.removed]] = True
-    unfinished = (outline.tags.starts < window.start) | (outline.step > 0) & (outline.step[outline.closer] >= 0)
+    unfinished = (outline.tags.starts < window.start) | (outline.step > 0) & ~outline.is_closed
     cut = unfinished | (outline.role == Role.GAP) & profile.gap_is_piece
     pieces = Wrapper(layout, removed, cut).pieces(starts[new], ends[new], is_pc[new])
     return Places(

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag, auto
 from functools import cache
@@ -143,13 +143,18 @@ class Roles:
     def __init__(self, config: Config = Config()) -> None:  # noqa: B008, RUF100
         self._changed = _rows([(selector, Traits(Role[role.upper()])) for selector, role in config.roles])
         self._ranks = {name: rank for rank, name in enumerate(dict.fromkeys(config.prefer + _PREFERRED))}
-        self._tested = {
-            name for rows in (self._changed, _shipped()) for name in rows if rows[name][0].attribute is not None
-        }
+        self._tested: dict[str, set[str]] = {}
+        for name, rows in [*self._changed.items(), *_shipped().items()]:
+            if tested := {row.attribute for row in rows if row.attribute}:
+                self._tested.setdefault(name, set()).update(tested)
 
     def tests_attributes(self, name: str) -> bool:
         """Whether the traits of an element depend on more than its name."""
         return name.lower() in self._tested
+
+    def tests_any(self, name: str, attributes: Iterable[str]) -> bool:
+        """Whether they depend on one of these attributes."""
+        return not self._tested.get(name.lower(), set()).isdisjoint(map(str.lower, attributes))
 
     def of(self, name: str, attributes: Mapping[str, str]) -> Traits:
         """The traits of an element, by its local name."""

@@ -19,6 +19,7 @@ Field = Indexes | int
 
 _WIDTHS = 8
 _MOST_DIGITS = 10
+_POWERS_OF_TEN = 10 ** np.arange(_MOST_DIGITS + 1, dtype=np.int64)
 
 
 def digits(numbers: Indexes, width: int = 1) -> Indexes:
@@ -111,10 +112,10 @@ def _copy(source: Bytes, start: int, end: int, out: Bytes, size: int) -> int:
 
 @compiled
 def _write_number(number: int, width: int, out: Bytes, size: int) -> int:
-    limit = 10**width
-    while number >= limit:
-        width, limit = width + 1, limit * 10
-    for place in range(size + width - 1, size - 1, -1):
-        out[place] = ord("0") + number % 10
-        number //= 10
+    while number >= _POWERS_OF_TEN[width]:
+        width += 1
+    rest, ten = np.uint32(number), np.uint32(10)
+    for place in range(width):
+        out[np.uint64(size + width - 1 - place)] = ord("0") + rest % ten
+        rest //= ten
     return size + width

@@ -32,35 +32,45 @@ class TagTypes(dict[str, int]):
         self.roles = roles
         self.marks = {"": NO_MARK, BLOCK_EDGE: BLOCK_MARK, "\n": LINE_MARK}
         self.rows: dict[tuple[int, ...], int] = {}
-        self._declaration = f' {declaration}="'
+        self._declaration = declaration
+        self._by_skeleton: dict[str, int] = {}
 
     def __missing__(self, tag: str) -> int:
         if len(self) > _REMEMBERED:
             self.clear()
-        self[tag] = row = self.rows.setdefault(self._describe(tag), len(self.rows))
+            self._by_skeleton.clear()
+        skeleton = syntax.skeleton(tag)
+        if (row := self._by_skeleton.get(skeleton)) is None:
+            description, by_value = self._describe(tag)
+            row = self.rows.setdefault(description, len(self.rows))
+            if not by_value:
+                self._by_skeleton[skeleton] = row
+        self[tag] = row
         return row
 
-    def _describe(self, tag: str) -> tuple[int, ...]:
+    def _describe(self, tag: str) -> tuple[tuple[int, ...], bool]:
+        """A tag's row, and whether the values of its attributes had a say."""
         if not tag:
-            return 0, Role.TOKEN, 0, UNSEEN, NO_MARK
+            return (0, Role.TOKEN, 0, UNSEEN, NO_MARK), True
         if tag[1] in "!?":
-            return 0, Role.SOFT, 0, UNSEEN | Trait.LITERAL if tag == _LITERAL else UNSEEN, NO_MARK
+            return (0, Role.SOFT, 0, UNSEEN | Trait.LITERAL if tag == _LITERAL else UNSEEN, NO_MARK), True
         if tag[1] == "/":
-            return -1, Role.SOFT, 0, 0, NO_MARK
-        name = syntax.local_name(tag)
-        role, kind, flags = self.roles.of(name, syntax.attributes_of(tag) if self.roles.tests_attributes(name) else {})
-        if self._declaration in tag:
+            return (-1, Role.SOFT, 0, 0, NO_MARK), True
+        shape, attributes = syntax.parse(tag)
+        role, kind, flags = self.roles.of(shape.local_name, attributes)
+        if self._declaration in attributes:
             flags |= Trait.REBINDS
-        mark = placeholder(syntax.attributes_of(tag)) if role == Role.GAP else _line_break(role, flags)
-        return not syntax.is_empty(tag), role, kind, flags, self.marks.setdefault(mark, len(self.marks))
+        mark = placeholder(attributes) if role == Role.GAP else _line_break(role, flags)
+        description = not shape.is_empty, role, kind, flags, self.marks.setdefault(mark, len(self.marks))
+        return description, role == Role.GAP or self.roles.tests_any(shape.local_name, attributes)
 
 
-def _line_break(role: Role, flags: int) -> str:
+def _line_break(role: Role, flags: Trait) -> str:
     if role not in (Role.GLYPH, Role.SOFT):
         return ""
-    if flags & Trait.HYPHEN.value:
+    if Trait.HYPHEN in flags:
         return SOFT_HYPHEN
-    return UNMARKED_BREAK if flags & (Trait.UNHYPHEN.value | Trait.JOINS.value) else ""
+    return UNMARKED_BREAK if flags & (Trait.UNHYPHEN | Trait.JOINS) else ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,14 +45,14 @@ def _without_additions(chunks: Iterable[str]) -> Iterator[str]:
 
 
 def _as_it_came(tag: str) -> str:
-    theirs, marked, ours = tag.partition(ADDED_ATTRIBUTES)
+    theirs, marked, _ = tag.partition(ADDED_ATTRIBUTES)
     if not marked:
         return tag
     if CORRECTED in theirs:
         # A correction to what adorning added goes with it.
-        attributes = syntax.attributes_of(theirs)
-        gone = {CORRECTED + FIELDS.get(name, "eos") for name in syntax.attributes_of(ours)}
+        shape, attributes = syntax.parse(theirs)
+        gone = {CORRECTED + FIELDS.get(name, "eos") for name in syntax.attributes_of(tag).keys() - attributes.keys()}
         if resp := " ".join(word for word in attributes.pop("resp", "").split() if word not in gone):
             attributes["resp"] = resp
-        theirs = f"<{syntax.qualified_name(tag)}{syntax.written(attributes)}"
+        theirs = f"<{shape.name}{syntax.written(attributes)}"
     return theirs + ("/>" if syntax.is_empty(tag) else ">")

@@ -10,7 +10,7 @@ import numpy as np
 from adorner.arrays import code_points, offsets, ranges
 from adorner.markup.arrays import string
 from adorner.markup.outline import Outline
-from adorner.markup.roles import Role
+from adorner.markup.roles import Role, Trait
 from adorner.markup.tags import Tags, TagTypes
 from adorner.passage import Flags
 
@@ -53,7 +53,7 @@ def _cut(outline: Outline) -> tuple[int, int] | None:
     """A tag and an offset in its run, or None if more must be read to tell."""
     letters = outline.letters_before()
     free = outline.live & ~outline.in_glyph & (outline.within > 0)
-    free &= ~outline.inside((outline.role == Role.CHOICE) | outline.is_token)
+    free &= ~outline.inside(outline.has(Trait.TIGHT) | outline.is_token)
     edges = np.flatnonzero((outline.role == Role.HARD) & (outline.stream == 0) & free & (letters[:-1] >= LETTERS))
     at_edge = (int(edges[0]), int(outline.tags.ends[edges[0]])) if len(edges) else None
     if letters[edges[0] if at_edge else -1] <= 2 * LETTERS:

@@ -1,11 +1,13 @@
 """The one writer: a window's XML with its tokens marked, in whichever profile."""
 
+from itertools import compress
+
 import numpy as np
 
 from adorner.markup import ids, kept
 from adorner.markup.arrays import Indexes
 from adorner.markup.document import Survey
-from adorner.markup.given import Given
+from adorner.markup.given import Element, Given
 from adorner.markup.labels import ALL_LABELS, Settled, labels_for
 from adorner.markup.layout import Layout
 from adorner.markup.ledger import ADDED_ELEMENT
@@ -87,24 +89,16 @@ class _Tagging:
 
     def _kept_attributes(self) -> tuple[Indexes, Indexes]:
         """Our own tokens are written anew, so what they keep goes by token; the source's keep theirs by element."""
-        fields, settled = np.zeros((2, len(self.adornment.starts)), np.int32)
-        ours = [
-            (token, pieces[0])
-            for token, pieces in zip(self.given_tokens, self.given.tokens, strict=True)
-            if pieces[0].is_ours
-        ]
-        found = [
-            kept.kept_attributes(element, self.profile, self.survey.attributes)
-            for element in [element for _, element in ours] + self.places.sources
-        ]
-        texts, bits = self.pool.extend([text for text, _ in found]), [bits for _, bits in found]
-        fields[[token for token, _ in ours]], settled[[token for token, _ in ours]] = (
-            texts[: len(ours)],
-            bits[: len(ours)],
-        )
-        fields, settled = fields[self.token], settled[self.token]
-        fields[~self.places.is_new], settled[~self.places.is_new] = texts[len(ours) :], bits[len(ours) :]
-        return fields, settled
+        ours, sources = ~self.given.theirs, ~self.places.is_new
+        by_token = np.zeros((2, len(self.adornment.starts)), np.int32)
+        by_token[:, self.given_tokens[ours]] = self._kept([pieces[0] for pieces in compress(self.given.tokens, ours)])
+        by_element = by_token[:, self.token]
+        by_element[:, sources] = self._kept(self.places.sources)
+        return by_element[0], by_element[1]
+
+    def _kept(self, elements: list[Element]) -> tuple[Indexes, Indexes]:
+        found = [kept.kept_attributes(element, self.profile, self.survey.attributes) for element in elements]
+        return self.pool.extend([text for text, _ in found]), np.array([settled for _, settled in found], np.int32)
 
     def _new_tag(self, name: str) -> str:
         return f"<{self.survey.prefix}{name}{ADDED_ELEMENT * self.survey.has_source_tokens}"
