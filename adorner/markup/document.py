@@ -116,6 +116,7 @@ class Document:
         survey = Survey(
             work, Dialect(_KEYED in self._prolog, is_tcp and bool(namespace)), prefix, declaration, namespace
         )
+        survey.has_source_tokens = self.is_mixed
         for chunk in self.chunks():
             if _MAY_HOLD_TOKENS.search(chunk):
                 self._survey_tokens(survey, syntax.token_start_tags(chunk))

@@ -101,7 +101,7 @@ def sentence_ends(
     def followed_by(elements: list[Element]) -> Indexes:
         offsets = layout.at[[element.tag for element in elements]]
         earlier = np.searchsorted(adornment.starts, offsets) - 1
-        return earlier[(earlier >= 0) & (blocks[earlier] == layout.block_of(offsets - 1))]
+        return np.extract((earlier >= 0) & (blocks[earlier] == layout.block_of(offsets - 1)), earlier)
 
     marked[followed_by([element for element in given.sentence_ends if not element.is_ours])] = True
     marked[having(lambda theirs: theirs.get("unit") == "sentence")] = True

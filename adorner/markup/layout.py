@@ -47,7 +47,8 @@ def _is_combining(codes: Codes) -> Flags:
 
 
 def is_blank(codes: Codes) -> Flags:
-    return (codes == SPACE) | (codes == ord("\n")) | (codes == ord(BLOCK_EDGE))  # type: ignore[no-any-return]
+    blank: Flags = (codes == SPACE) | (codes == ord("\n")) | (codes == ord(BLOCK_EDGE))
+    return blank
 
 
 def _layout_only(outline: Outline, source: Codes, indented: bool) -> Flags:
@@ -57,13 +58,13 @@ def _layout_only(outline: Outline, source: Codes, indented: bool) -> Flags:
     is_markup[0] = True
     previous = np.flatnonzero(is_markup)
     stretch = np.cumsum(is_markup) - 1
-    blank = np.add.reduceat(tags.letters, previous)[stretch] == 0
+    blank: Flags = np.add.reduceat(tags.letters, previous)[stretch] == 0
     layout = outline.has(Trait.TIGHT)[outline.parent]
     if indented:
         sides = (outline.flags[previous] | outline.flags[np.append(previous[1:], 0)])[stretch]
         new_line = source.take(tags.ends, mode="clip") == ord("\n")
         layout |= new_line & (sides & (Trait.UNINDENTED | Trait.PAGE).value == Trait.UNINDENTED.value)
-    return blank & layout  # type: ignore[no-any-return]
+    return blank & layout
 
 
 class Layout:
@@ -173,12 +174,16 @@ class Layout:
             lengths[reaching] += 1
         return first, lengths
 
-    def _edges(self) -> Indexes:
-        return self.order[self.outline.mark[self.order] == BLOCK_MARK]  # type: ignore[no-any-return]
+    def _edge_tags(self) -> Indexes:
+        return np.extract(self.outline.mark[self.order] == BLOCK_MARK, self.order)
 
-    def block_of(self, offsets: Indexes) -> Indexes:
+    def edges(self) -> Indexes:
+        """Where each block starts, empty ones included."""
+        return self.at[self._edge_tags()]
+
+    def block_of(self, places: Indexes) -> Indexes:
         """A number for the block that each offset is in."""
-        return np.searchsorted(self.at[self._edges()], offsets, "right")
+        return np.searchsorted(self.edges(), places, "right")
 
     def seams(self) -> Indexes:
         outline = self.outline
@@ -192,7 +197,7 @@ class Layout:
 
     def passage(self, given_starts: Indexes, given_ends: Indexes) -> Passage:
         outline = self.outline
-        edges = self._edges()
+        edges = self._edge_tags()
         starts = self.at[edges]
         filled = np.logical_or.reduceat(~is_blank(self.codes), starts)
         kinds = outline.kind[outline.innermost(outline.kind > 0)][edges[filled]]

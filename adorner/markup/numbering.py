@@ -9,10 +9,11 @@ from adorner.markup.windows import Window
 from adorner.passage import Flags
 
 
-def reading_order(places: Indexes, blocks: Indexes, eos: Flags) -> Indexes:
+def reading_order(places: Indexes, block_starts: Indexes, eos: Flags) -> Indexes:
     """Sentences are read whole, in the order in which they begin; so a note follows the one it interrupts."""
-    begins = run_starts(blocks)
-    begins[1:] |= eos[:-1]
+    begins = np.append(True, eos)
+    begins[block_starts] = True
+    begins = begins[:-1]
     return np.argsort(places[begins][np.cumsum(begins) - 1], kind="stable")
 
 

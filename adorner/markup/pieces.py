@@ -59,12 +59,8 @@ class Wrapper:
         interior = np.flatnonzero((layout.at > starts[token]) & (layout.at < ends[token]) & self._seen)
         token = token[interior]
         wrapped = self._wrapped(interior, starts[token], ends[token], is_pc[token])
-        piece_starts, piece_ends = self._cut_at(interior[~wrapped[outline.opener[interior]]], starts, ends)
-        pieces = Pieces(
-            np.searchsorted(starts, piece_starts, "right") - 1,
-            layout.origin[piece_starts],
-            layout.source_ends(piece_ends - 1),
-        )
+        token, piece_starts, piece_ends = self._cut_at(interior[~wrapped[outline.opener[interior]]], starts, ends)
+        pieces = Pieces(token, layout.origin[piece_starts], layout.source_ends(piece_ends - 1))
         taken_in = wrapped | outline.atomic | outline.has(Trait.LITERAL)
         elements, piece, _ = _atoms(layout, taken_in, piece_starts, piece_ends)
         np.minimum.at(pieces.starts, piece, outline.tags.starts[elements])
@@ -74,7 +70,7 @@ class Wrapper:
     def _allowed(self, trait: Trait, opener: Indexes, closer: Indexes) -> Flags:
         """Whether each element, with all that it holds, has the trait."""
         barred = offsets((~self._outline.has(trait) | self._cut) & self._seen)
-        return barred[closer + 1] == barred[opener]  # type: ignore[no-any-return]
+        return ~(barred[closer + 1] > barred[opener])
 
     def _wrapped(self, tags: Indexes, starts: Indexes, ends: Indexes, is_pc: Flags) -> Flags:
         """Which elements go inside their token, given the tags that stand within a token and its extent."""
@@ -89,17 +85,17 @@ class Wrapper:
             wrapped &= ~stranded
         return wrapped
 
-    def _cut_at(self, tags: Indexes, starts: Indexes, ends: Indexes) -> tuple[Indexes, Indexes]:
-        """The spans of the pieces that these tags cut tokens into."""
+    def _cut_at(self, tags: Indexes, starts: Indexes, ends: Indexes) -> tuple[Indexes, Indexes, Indexes]:
+        """The token, start and end of each piece that these tags leave."""
         at = self._layout.at
         lines = at[tags[self._outline.mark[tags] == LINE_MARK]]
         cuts = np.unique(np.concatenate([at[tags], lines + 1]))
-        piece_starts = np.insert(starts, np.searchsorted(starts, cuts), cuts)
-        piece_ends = np.insert(ends, np.searchsorted(ends, cuts), cuts)
+        cut = np.searchsorted(ends, cuts)
+        token = np.insert(np.arange(len(starts)), cut, cut)
+        piece_starts, piece_ends = np.insert(starts, cut + 1, cuts), np.insert(ends, cut, cuts)
         if not len(lines):
-            return piece_starts, piece_ends
+            return token, piece_starts, piece_ends
         # The white space between two lines is in neither, and no token may stand there.
         solid = offsets(~is_blank(self._layout.codes))
-        broken = np.isin(np.searchsorted(starts, piece_starts, "right"), np.searchsorted(starts, lines, "right"))
-        kept = ~broken | (solid[piece_ends] > solid[piece_starts])
-        return piece_starts[kept], piece_ends[kept]
+        kept = ~np.isin(token, np.searchsorted(ends, lines)) | (solid[piece_ends] > solid[piece_starts])
+        return token[kept], piece_starts[kept], piece_ends[kept]

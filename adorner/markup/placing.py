@@ -30,7 +30,7 @@ class Places:
 
     @property
     def is_new(self) -> Flags:
-        return self.opens == self.opened  # type: ignore[no-any-return]
+        return self.opened <= self.opens
 
     @property
     def is_last(self) -> Flags:

@@ -1,21 +1,13 @@
 """Any source as regular XML (see `syntax`), a chunk at a time, in memory that does not grow with the document."""
 
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
 from lxml import etree
 
 from adorner.sources import open_source, pull_parser
 
-Edit = Callable[[etree._Element], None]
-
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
-_CONTAINERS = {
-    *("tei", "teicorpus", "ets", "eebo", "text", "group", "front", "body", "back", "floatingtext"),
-    *("div", *(f"div{level}" for level in range(1, 8)), "list", "table", "lg", "sp"),
-}
 
 
 def _serialised(element: etree._Element) -> str:
@@ -49,13 +41,11 @@ def _growing_tree(source: Path) -> Iterator[tuple[etree._Element, bool]]:
         yield parser.close(), True
 
 
-def _spine(root: etree._Element, whole_blocks: bool) -> list[etree._Element]:
+def _spine(root: etree._Element) -> list[etree._Element]:
     """The chain of last children, to which alone the parser adds."""
     spine = [root]
     while len(spine[-1]):
-        spine.append(last := spine[-1][-1])
-        if whole_blocks and str(last.tag).rpartition("}")[2].lower() not in _CONTAINERS:
-            break
+        spine.append(spine[-1][-1])
     return spine
 
 
@@ -66,7 +56,7 @@ def _around(root: etree._Element) -> tuple[str, str]:
     return whole[: len(whole) - len(epilogue) - len(_serialised(root))], epilogue
 
 
-def regular_xml(source: Path, edit: Edit | None = None) -> Iterator[str]:
+def regular_xml(source: Path) -> Iterator[str]:
     """The prolog, less its declaration, and then the rest in chunks that each start with a tag.
 
     All that stands before the end of the spine is finished. It is written and then cut away, which leaves the
@@ -77,13 +67,9 @@ def regular_xml(source: Path, edit: Edit | None = None) -> Iterator[str]:
         if last is None:
             yield _around(root)[0]
             last = root
-        spine = _spine(root, whole_blocks=edit is not None)
+        spine = _spine(root)
         if spine[-1] is last and not complete:
             continue
-        if edit:
-            for child in list(root) if complete else [child for parent in spine[:-1] for child in parent[:-1]]:
-                if isinstance(child.tag, str):
-                    edit(child)
         whole = _serialised(root)
         if complete:
             yield whole[sent:] + _around(root)[1] + "\n"
@@ -94,12 +80,3 @@ def regular_xml(source: Path, edit: Edit | None = None) -> Iterator[str]:
         *start_tags, remainder = _serialised(root).split(">", len(spine) - 1)
         yield whole[sent : len(whole) - len(remainder)]
         sent, last = sum(len(tag) + 1 for tag in start_tags), spine[-1]
-
-
-def rewrite(source: Path, out: BinaryIO, edit: Edit) -> None:
-    """Copy a document, letting `edit` change each finished subtree, in file order, before it is written.
-
-    Only divisions, lists and the like come in parts; a paragraph or a line comes whole, with its notes.
-    """
-    for chunk in chain([DECLARATION], regular_xml(source, edit)):
-        out.write(chunk.encode())

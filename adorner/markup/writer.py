@@ -85,7 +85,7 @@ class _Tagging:
         return np.where(condition, np.int32(self.pool[true]), np.int32(self.pool[false]))
 
     def _wanted(self, field: Settled) -> Flags:
-        return self.settled & field.value == 0
+        return ~(self.settled & field.value).astype(np.bool_)
 
     def _kept_attributes(self) -> tuple[Indexes, Indexes]:
         """Our own tokens are written anew, so what they keep goes by token; the source's keep theirs by element."""
@@ -150,12 +150,12 @@ class _Tagging:
             left[1:] &= is_word[1:] & is_word[:-1]
         name = self.profile.attributes["join"]
         values = np.array([0, *(self.pool[f' {name}="{side}"'] for side in ("left", "right", "both"))])
-        return values[left + 2 * right][self.token] * self._wanted(Settled.JOIN)
+        return np.where(self._wanted(Settled.JOIN), values[left + 2 * right][self.token], 0)
 
     def _part(self) -> Field:
         values = np.array([0, *(self.pool[f' part="{part}"'] for part in "IMF")])
         part = np.minimum(self.piece, 2) + ((self.piece > 0) & self.places.is_last)
-        return values[part] * self._wanted(Settled.PART)
+        return np.where(self._wanted(Settled.PART), values[part], 0)
 
     def _id(self) -> list[Field]:
         name, paged = self.profile.attributes["id"], self.profile.paged_ids
@@ -165,7 +165,7 @@ class _Tagging:
         old = [kept.kept_id(pieces, self.profile) for pieces in self.given.tokens]
         with_id = self.given_tokens[np.array([bool(value) for value in old], np.bool_)]
         stems[with_id], is_new[with_id] = self.pool.extend([f' {name}="{value}' for value in old if value]), False
-        order = reading_order(self.offsets, self.layout.block_of(self.adornment.starts), self.eos)
+        order = reading_order(self.offsets, np.searchsorted(self.adornment.starts, self.layout.edges()), self.eos)
         order = order[is_new[order]]
         pages, counters = self.numbering.pages(self.window, self.offsets), np.zeros(count, np.int32)
         counters[order] = digits(
@@ -176,7 +176,7 @@ class _Tagging:
         if name == "xml:id":
             fields += [self._either(self.piece > 0, "."), digits(self.piece) * (self.piece > 0)]
         wanted = self._wanted(Settled.ID)
-        return [field * wanted for field in (*fields, self.pool['"'])]
+        return [*(field * wanted for field in fields), self._either(wanted, '"')]
 
     def _number(self, field: str, values: Indexes, start: str = "") -> list[Field]:
         name = self.profile.attributes.get(field)
