@@ -10,6 +10,7 @@ from typing import cast
 
 from adorner.batch.files import XML_SUFFIXES, find_inputs
 from adorner.corpus.records import Sentence, Token, Work
+from adorner.corpus.runs import Runs
 from adorner.corpus.survey import Habits, Survey
 from adorner.corpus.target import SentenceTarget
 from adorner.errors import AdornerError
@@ -54,18 +55,19 @@ def _read(path: Path) -> Generator[Work | Sentence, None, None]:
         if not survey.tokens:
             raise AdornerError(*_NO_TOKENS)
         yield survey.work(stem(path))
-        yield from _sentences(chain(opening, source), survey.habits())
+        yield from _sentences(opening, source, survey.habits())
 
 
-def _sentences(chunks: Iterable[bytes], habits: Habits) -> Iterator[Sentence]:
-    target = SentenceTarget(habits)
+def _sentences(opening: list[bytes], rest: Iterable[bytes], habits: Habits) -> Iterator[Sentence]:
+    runs = Runs(b"".join(opening), habits.abbreviates)
+    target = SentenceTarget(habits, runs)
     parser = pull_parser((), target=target)
-    for chunk in chunks:
-        parser.feed(chunk)
-        yield from _checked(target.take())
+    for chunk in chain(opening, rest):
+        parser.feed(runs.lift(chunk))
+        yield from _checked(target.assembly.take())
     parser.close()
-    yield from _checked(target.take())
-    if not target.count:
+    yield from _checked(target.assembly.take())
+    if not target.assembly.count:
         raise AdornerError(*_NO_TOKENS)
 
 

@@ -7,7 +7,7 @@ from adorner.corpus.survey import Habits
 TAG = "\x00"
 SPACE_ELEMENT = "\x01"
 
-_CLOSING = frozenset(",.;:?!)]}’”»…")
+_CLOSING = frozenset(",.;:?!)]}’”»…▪")
 _OPENING = frozenset("([{‘“«")
 
 

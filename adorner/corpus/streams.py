@@ -1,9 +1,9 @@
 """Gathering tokens into sentences, and sentences into reading order."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from adorner.corpus.records import Sentence, Token
+from adorner.corpus.shapes import Content
 from adorner.passage import Kind
 
 
@@ -21,10 +21,8 @@ class Stream:
     waiting: list[Sentence] = field(default_factory=list)
     line_opens: bool = False
     joins_next: bool = False
-    in_pieces: Token | None = None
-    """The last token whose `tok` has to be worked out from its content, with its attributes and that content as XML."""
-    attributes: Mapping[str, str] = field(default_factory=dict)
-    pieces: list[str] = field(default_factory=list)
+    in_pieces: tuple[Token, list[Content]] | None = None
+    """The last token whose `tok` has to be worked out from its content."""
     between: str = ""
     """The text since the last token, kept while a note is read."""
 

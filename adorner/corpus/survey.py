@@ -21,6 +21,10 @@ def local_name(tag: str) -> str:
     return tag.rpartition("}")[2]
 
 
+def id_of(attributes: Mapping[str, str]) -> str:
+    return attributes.get("id") or attributes.get(XML_ID, "")
+
+
 def folded(attributes: Mapping[str, str]) -> dict[str, str]:
     """Attributes by their local names in lower case, since TCP's older files write them in capitals."""
     return {local_name(name).lower(): value for name, value in attributes.items()}
@@ -97,10 +101,10 @@ class Survey:
         self._has_c |= name == "c" and self._text.isspace()
         self._text = ""
         if self._builder is not None:
-            element = self._builder.end(name)
+            self._builder.end(name)
             self._header_depth -= 1
             if not self._header_depth:
-                self._header, self._builder = element, None
+                self._header, self._builder = self._builder.close(), None
 
     def close(self) -> None:
         pass
