@@ -16,12 +16,15 @@ from typing import Self
 from adorner.errors import AdornerError
 from adorner.markup import syntax
 from adorner.markup.instruction import DAMAGED
+from adorner.sources.limits import MAX_TEXT_BYTES
 
 ADDED_ATTRIBUTES = "\x01"
 ADDED_ELEMENT = "\x02"
 
 _WHOLE = "*"
 _LARGEST = 1 << 29
+_LONGEST_PACKED = MAX_TEXT_BYTES * 9 // 10
+"""A longer instruction could be written but never read."""
 
 
 @lru_cache(maxsize=4096)
@@ -57,7 +60,11 @@ class Ledger:
         for key, added in self._exceptions.items():
             exceptions.setdefault(added, []).append(key)
         record = json.dumps([self._usual, {added: "<".join(keys) for added, keys in exceptions.items()}])
-        return base64.b64encode(zlib.compress(record.encode())).decode()
+        packed = base64.b64encode(zlib.compress(record.encode())).decode()
+        if len(packed) > _LONGEST_PACKED:
+            cause = "it has too many tokens of its own for one processing instruction to record what was added"
+            raise AdornerError(cause, "Divide it into files of under ten million words")
+        return packed
 
     def _key(self, tag: str) -> str:
         """An element with no id, or with the id of the one before, is known by its distance from that one."""

@@ -53,7 +53,7 @@ class Outline:
         self._settle_roles()
 
     def has(self, trait: Trait) -> Flags:
-        return (self.flags & trait.value).astype(np.bool_)
+        return np.asarray(self.flags & trait.value, np.bool_)
 
     def inside(self, elements: Flags) -> Flags:
         """Whether the run after each tag is anywhere inside one of these elements."""
