@@ -86,6 +86,7 @@ def convert(tag: str, tagset: str, target: str, lemma: str = "") -> str:
     return "|".join(getattr(matches(part, tagset, lemma), target) for part, lemma in analyses(tag, lemma))
 
 
+@lru_cache(maxsize=1 << 16)
 def universal(tag: str, tagset: str, lemma: str = "") -> tuple[str, str]:
     """The UPOS tag and features, "_" where there are none. A contraction gives those of its first part."""
     if not tag or (tagset not in NUPOS_FAMILY and not is_punctuation(tag)):

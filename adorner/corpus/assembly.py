@@ -26,29 +26,29 @@ class Assembly:
         page, element = self.page, self.element
         plain_space = None if habits.marks_spaces else " "
         for shape, name, between in zip(shapes, ids, texts_before, strict=True):
-            labels, cert, corrected, joins_left, joins_right, ends_sentence, part, content, is_provisional = shape
-            tok, spe, reg, lem, pos, is_word = labels
-            tokens = stream.tokens
+            tok, spe, reg, lem, pos, is_word = shape.labels
+            tokens, part = stream.tokens, shape.part
             if part and part != "I" and tokens:
-                self._add_piece(content, between)
+                self._add_piece(shape.content, between)
             elif tok:
                 self.count = count = self.count + 1
                 name = name.removesuffix(".1") if part else name
                 opens, stream.line_opens = stream.line_opens, False
                 token = Token(
-                    name, count, tok, spe, reg, lem, pos, False, is_word, True, opens, page, element, cert, corrected
-                )
+                    name, count, tok, spe, reg, lem, pos, False, is_word, True, opens, page, element,
+                    shape.cert, shape.corrected,
+                )  # fmt: skip
                 if not tokens:
                     streams.open_sentence(self.kind)
-                elif joins_left or stream.joins_next:
+                elif shape.joins_left or stream.joins_next:
                     tokens[-1].space_after = False
                 elif between != plain_space:
                     tokens[-1].space_after = not touch(tokens[-1], token, between, habits)
                 tokens.append(token)
-                if is_provisional and content:
-                    stream.in_pieces = self._untranscribed[count] = token, [content]
-            stream.joins_next = joins_right
-            if ends_sentence:
+                if shape.is_provisional and shape.content:
+                    stream.in_pieces = self._untranscribed[count] = token, [shape.content]
+            stream.joins_next = shape.joins_right
+            if shape.ends_sentence:
                 streams.end_sentence()
 
     def _add_piece(self, content: Content | None, between: str) -> None:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from html import escape
+from sys import intern
 from typing import NamedTuple, Self
 
 from adorner.passage import ILLEGIBLE
@@ -15,13 +17,8 @@ _UNTIDY = re.compile(r"[\s●]")
 _CORRECTED = "corrected:"
 
 
-class Labels(NamedTuple):
-    tok: str
-    spe: str
-    reg: str
-    lem: str
-    pos: str
-    is_word: bool
+Labels = tuple[str, str, str, str, str, bool]
+"""`tok`, `spe`, `reg`, `lem`, `pos` and `is_word`. A plain tuple unpacks much faster than a named one."""
 
 
 class Content(NamedTuple):
@@ -32,7 +29,8 @@ class Content(NamedTuple):
     in_w: bool
 
 
-class Shape(NamedTuple):
+@dataclass(slots=True)
+class Shape:
     labels: Labels
     cert: float | None
     corrected: tuple[str, ...]
@@ -48,20 +46,20 @@ class Shape(NamedTuple):
 
     def raised(self) -> Self:
         """The same token inside a superscript."""
-        if not (self.content and self.labels.tok):
+        if not (self.content and self.labels[0]):
             return self
-        return self._replace(content=self.content._replace(xml=f"<sup>{self.content.xml}</sup>"), is_provisional=True)
+        return replace(self, content=self.content._replace(xml=f"<sup>{self.content.xml}</sup>"), is_provisional=True)
 
 
 def labels_of(attributes: Attributes, tok: str, in_w: bool, abbreviated: bool) -> Labels:
     get = attributes.get
     values = tok, get("spe", ""), get("reg") or get("norm", ""), get("lem") or get("lemma", ""), get("pos", "")
-    tok, spe, reg, lem, pos = map(_tidied, values) if _UNTIDY.search("".join(values)) else values
+    tok, spe, reg, lem, pos = map(_tidied if _UNTIDY.search("".join(values)) else intern, values)
     spe = spe or (tok and spelling_of(tok, reg)) or tok
     # Where punctuation is a <w> too, it is told by being its own tag.
     if in_w and (any(map(str.isalnum, pos + tok)) or not (pos or abbreviated)):
-        return Labels(tok, spe, reg or spe, lem or (spe if abbreviated else ""), pos, True)
-    return Labels(tok, spe, reg or spe, lem or spe, pos or spe, False)
+        return (tok, spe, reg or spe, lem or (spe if abbreviated and pos else ""), pos, True)
+    return (tok, spe, reg or spe, lem or spe, pos or spe, False)
 
 
 def _tidied(value: str) -> str:

@@ -96,7 +96,7 @@ class SentenceTarget:
             return
         shapes, ids, before = self._runs.claim(text or "")
         if self._word:
-            self._text += (space + shape.labels.tok for space, shape in zip(before, shapes, strict=True))
+            self._text += (space + shape.labels[0] for space, shape in zip(before, shapes, strict=True))
         elif not self._depth:
             before[0] = self._taken_text()
             self._add(shapes, ids, before)

@@ -109,6 +109,7 @@ def test_morphadorners_spaces_pieces_and_abbreviated_attributes(book):
         ('<w>Clo<gap extent="1 letter">\n <desc>•</desc>\n </gap>en</w>', "Clo•en", "Clo•en"),
         ("<w>vn<!-- c -->derſtand</w>", "vnderſtand", "vnderstand"),
         ("<w>A<hi>&amp;</hi>B</w>", "A&B", "A&B"),
+        ('<hi rend="sup"><w xml:id="a">b</w></hi>', "^b", "b"),
         ("<w>gar∣den</w>", "gar|den", "garden"),
         ('<w part="I">my</w> <hi><w part="F">selfe</w></hi>', "my selfe", "my selfe"),
         ('<w part="I">bla</w><note><w>aside</w></note><w part="F">zing</w>', "blazing", "blazing"),
