@@ -50,7 +50,8 @@ class Runs:
             return chunk
         before = parts[:-1:4]
         starts = [index for index, text in enumerate(before) if not index or text.strip()]
-        ids, left = list(map(bytes.decode, parts[2::4])), []
+        ids = list(map(bytes.decode, parts[2::4]))
+        left: list[bytes] = []
         for start, end in pairwise([*starts, len(shapes)]):
             self._count += 1
             spaces = before[start + 1 : end]
