@@ -1,0 +1,41 @@
+"""`adorner apply`."""
+
+from pathlib import Path
+
+import click
+
+from adorner.cli import options
+
+
+@click.command("apply")
+@click.argument("sheet", type=options.PATH)
+@options.inputs
+@click.option(
+    "-o", "--output", type=options.PATH, metavar="DIR", help="Folder to write into. The inputs' own corrects in place."
+)
+@click.option("--dry-run", is_flag=True, help="Check the sheet and list the changes, but write nothing.")
+@click.option("--who", metavar="NAME", help="Whose corrections these are, for the log.  [default: your login name]")
+@options.model
+def command(
+    sheet: Path, inputs: tuple[Path, ...], output: Path | None, dry_run: bool, who: str | None, model: Path | None
+) -> None:
+    """Write the corrections in a sheet into adorned files.
+
+    Everything is checked first: on any fault, nothing is changed. Each INPUT becomes DIR/<stem>.xml, and its changes
+    are added to DIR/<stem>.log.tsv.
+
+    \b
+    Examples:
+      adorner apply doubts.xlsx adorned --dry-run
+      adorner apply doubts.xlsx adorned -o corrected
+    """
+    from adorner.corrections.applying import apply
+
+    by_file = apply(sheet, inputs, output, who=who, model=model, dry_run=dry_run)
+    changes = [change for each in by_file.values() for change in each]
+    for change in changes if dry_run else ():
+        click.echo(f"{change.id}\t{change.tok}\t{change.attribute}\t{change.old} -> {change.new}")
+    counts = {"change": len(changes), "token": len({change.id for change in changes})}
+    made, tokens = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+    summary = f"{'Would make' if dry_run else 'Made'} {made} to {tokens}."
+    click.echo(summary if changes else "The sheet asks for nothing that the files do not already have.", err=True)

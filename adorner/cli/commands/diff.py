@@ -1,0 +1,32 @@
+"""`adorner diff`."""
+
+from pathlib import Path
+
+import click
+
+from adorner.cli import options
+
+
+@click.command("diff")
+@click.argument("a", type=options.PATH)
+@click.argument("b", type=options.PATH)
+@click.option("--summary", is_flag=True, help="List each different change once, with its count, commonest first.")
+def command(a: Path, b: Path, summary: bool) -> None:
+    """List what differs between two adornments of a text.
+
+    The list is TSV on standard output. A and B may have different profiles, tagsets and word divisions.
+
+    \b
+    Example:
+      adorner diff adorned/sermon.xml corrected/sermon.xml
+    """
+    from itertools import chain
+
+    from adorner.batch.atomic import atomic_stdout
+    from adorner.corrections.comparing import SUMMARY_COLUMNS, Difference, diff, summarised
+    from adorner.corrections.delimited import write_delimited
+
+    rows = chain([SUMMARY_COLUMNS], summarised(diff(a, b))) if summary else chain([Difference._fields], diff(a, b))
+    with atomic_stdout() as out:
+        count = write_delimited(rows, out, "\t", marked=False) - 1
+    click.echo(f"{count:,} difference{'s' * (count != 1)}.", err=True)

@@ -1,0 +1,84 @@
+"""`adorner apply`: corrections into the XML, all of them or none."""
+
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from os import PathLike
+from pathlib import Path
+
+from adorner.batch.atomic import atomic_path
+from adorner.batch.files import plan, refuse_overwriting
+from adorner.corrections.delimited import write_delimited
+from adorner.corrections.inputs import adorned_inputs
+from adorner.corrections.limits import limits_of
+from adorner.corrections.log import changes_of, continued_log, log_path, login_name, timestamp
+from adorner.corrections.planning import plan_edits
+from adorner.corrections.records import Change, Correction, Edit
+from adorner.corrections.rewriting import write_edited
+from adorner.corrections.sheets import read_sheet
+from adorner.errors import AdornerError, UsageError
+from adorner.sources import open_bytes
+
+
+def apply(
+    corrections: str | PathLike[str] | Iterable[Correction],
+    files: Iterable[str | Path],
+    output: str | PathLike[str] | None = None,
+    *,
+    who: str | None = None,
+    model: Path | None = None,
+    dry_run: bool = False,
+) -> dict[Path, list[Change]]:
+    """Write the corrections of a sheet into copies of adorned files, and return what changed in each.
+
+    `output` is a folder; if it is the one that the files are in, they are corrected in place. On any fault a
+    CorrectionError lists them all, and nothing is written.
+    """
+    if output is None and not dry_run:
+        raise UsageError("there is nowhere to write", "Name a folder with -o; the files' own corrects them in place")
+    targets = targets_in(None if output is None else Path(output), files)
+    faults: list[AdornerError] = []
+    if isinstance(corrections, str | PathLike):
+        corrections = read_sheet(Path(corrections), faults)
+    edits = plan_edits(corrections, {source: limits_of(source, model) for source in targets}, faults)
+    return commit(edits, targets, who or login_name(), dry_run)
+
+
+def targets_in(folder: Path | None, files: Iterable[str | Path]) -> dict[Path, Path]:
+    """Where each file is to be written. With no folder, that is over itself."""
+    inputs = adorned_inputs(files, skip=folder)
+    targets = {each.path: each.path for each in inputs}
+    if folder is not None:
+        elsewhere = [each for each in inputs if (folder / f"{each.name}.xml").resolve() != each.path.resolve()]
+        moved = {source: target for source, target in plan(elsewhere, folder, ".xml") if target}
+        refuse_overwriting(moved.values(), targets)
+        targets |= moved
+    return targets
+
+
+def commit(
+    edits: Mapping[Path, list[Edit]], targets: Mapping[Path, Path], who: str, dry_run: bool = False
+) -> dict[Path, list[Change]]:
+    """Every file and log is written under another name first, and takes its own only when all are whole."""
+    when = timestamp()
+    changes = {source: list(changes_of(edits[source], who, when)) for source in edits}
+    logs = {source: continued_log(source, targets[source], changes[source]) for source in edits}
+    if dry_run:
+        # Only writing shows whether markup lets a word be cut.
+        for source in (source for source in edits if any(edit.correction.split for edit in edits[source])):
+            with Path(os.devnull).open("wb") as nowhere:
+                write_edited(source, nowhere, edits[source])
+        return changes
+    with ExitStack() as staged:
+        for source in (source for source in edits if edits[source] or targets[source] != source):
+            with staged.enter_context(atomic_path(targets[source])).open("wb") as out:
+                if edits[source]:
+                    write_edited(source, out, edits[source])
+                else:
+                    with open_bytes(source) as unchanged:
+                        shutil.copyfileobj(unchanged, out)
+            if logs[source]:
+                with staged.enter_context(atomic_path(log_path(targets[source]))).open("wb") as out:
+                    write_delimited([Change._fields, *logs[source]], out, "\t")
+    return changes

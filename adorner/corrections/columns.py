@@ -1,0 +1,82 @@
+"""The columns of a correction sheet, whatever its file format."""
+
+from binascii import crc_hqx
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from adorner.corpus.records import Token
+from adorner.corrections.concordance import Citation
+from adorner.corrections.records import Correction
+from adorner.passage import Reading
+
+FORMAT_VERSION = 1
+
+ATTRIBUTES = ("spe", "reg", "lem", "pos", "eos")
+"""What a person can correct."""
+ORIGINALS = (*ATTRIBUTES, "tok")
+"""What the check column vouches for."""
+NEW = {name: f"new_{name}" for name in ATTRIBUTES}
+# The version sits in a heading because that is all of a sheet that outlives sorting, deleting and saving as CSV.
+CHECK = f"check_v{FORMAT_VERSION}"
+COLUMNS = (
+    *("id", "left", "spe", "right", "reg", "lem", "pos", "eos"),
+    *NEW.values(),
+    *("comment", "tok", "ord", "work", "page", "element", "confidence", "runner_up", "action", CHECK),
+)
+
+_DIGEST_LENGTH = 4
+CHECK_PATTERN = rf"k[0-9a-f]{{{_DIGEST_LENGTH * len(ORIGINALS)}}}"
+
+
+def originals(token: Token) -> dict[str, str]:
+    """A token's values as a sheet shows them."""
+    return dict(zip(ORIGINALS, (token.spe, token.reg, token.lem, token.pos, "01"[token.eos], token.tok), strict=True))
+
+
+def digest(value: str) -> str:
+    return f"{crc_hqx(value.encode(), 0xFFFF):04x}"
+
+
+@lru_cache(1 << 16)
+def check_of(*values: str) -> str:
+    """A digest of each of `ORIGINALS`, which tells a cell that was typed over from a file that has moved on.
+
+    The letter in front keeps spreadsheets from reading it as a number.
+    """
+    return "k" + "".join(map(digest, values))
+
+
+def digests(check: str) -> dict[str, str]:
+    """What `check_of` was made from; empty where there is no check."""
+    starts = range(1, len(check), _DIGEST_LENGTH)
+    return {name: check[start : start + _DIGEST_LENGTH] for name, start in zip(ORIGINALS, starts, strict=False)}
+
+
+def described(reading: Reading | None) -> str:
+    return f"{reading.reg} / {reading.lem} / {reading.pos}" if reading else ""
+
+
+def rows(citations: Iterable[Citation]) -> Iterator[Sequence[str]]:
+    """The cells under `COLUMNS`."""
+    for work, _, token, doubt, left, right in citations:
+        spe, reg, lem, pos, eos, tok = token.spe, token.reg, token.lem, token.pos, "01"[token.eos], token.tok
+        yield (
+            token.id, left, spe, right, reg, lem, pos, eos,
+            "", "", "", "", "", "",
+            tok, str(token.ord), work.id, token.page, token.element,
+            f"{doubt.confidence:.3f}", described(doubt.runner_up), "", check_of(spe, reg, lem, pos, eos, tok),
+        )  # fmt: skip
+
+
+def action_of(correction: Correction) -> str:
+    """How the action column says that a word is to be split or joined."""
+    if correction.split:
+        return f"split {' '.join(correction.split)}"
+    return {0: "", 1: "join"}.get(correction.join, f"join {correction.join}")
+
+
+def filled_in(row: Sequence[str], correction: Correction) -> Sequence[str]:
+    """A row with a correction typed into it."""
+    typed = {NEW[name]: value for name, value in correction.values.items()}
+    typed |= {"comment": correction.comment, "action": action_of(correction)}
+    return [typed.get(name, cell) for name, cell in zip(COLUMNS, row, strict=True)]

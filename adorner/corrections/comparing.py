@@ -1,0 +1,141 @@
+"""`adorner diff`: what differs between two adornments of one text."""
+
+import heapq
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from os import PathLike
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from adorner.corpus.reader import read_sentences, read_work
+from adorner.corpus.records import Work
+from adorner.corrections.columns import ATTRIBUTES, originals
+from adorner.corrections.concordance import WIDTH, Citation, cite
+from adorner.corrections.division import letters
+from adorner.doubts import Doubt
+from adorner.errors import AdornerError
+from adorner.tagsets import convert
+
+SUMMARY_COLUMNS = ("count", "tok", "attribute", "a", "b")
+
+_UNASKED = Doubt(1.0, None, True)
+# Where the tokens differ, look ever further ahead for a run that shows the two are in step again.
+_REACHES = (16, 256, 8192)
+_RUN = 4
+_MOST_OUT_OF_STEP = 200
+
+Pair = tuple[Sequence[Citation], Sequence[Citation]]
+
+
+class Difference(NamedTuple):
+    """`attribute` is spe, reg, lem, pos or eos, or "tokens" where the text is divided differently."""
+
+    id: str
+    """In the first file, if the token is there."""
+    left: str
+    tok: str
+    right: str
+    attribute: str
+    a: str
+    b: str
+
+
+def diff(a: str | PathLike[str], b: str | PathLike[str], width: int = WIDTH) -> Iterator[Difference]:
+    """The differences in file order. Tokens are matched by their text, so profiles and ids may differ.
+
+    Where the tagsets differ, tags are compared as NUPOS 3, which is the coarser.
+    """
+    works = read_work(a), read_work(b)
+    for ones, others in _aligned(_in_file_order(a, works[0], width), _in_file_order(b, works[1], width), b):
+        first, last = (ones or others)[0], (ones or others)[-1]
+        if len(ones) == len(others) == 1 and _key(first) == _key(others[0]):
+            was, now = originals(first.token), originals(others[0].token)
+            for name in ATTRIBUTES if was != now else ():
+                if was[name] != now[name] and not (name == "pos" and _is_same_tag(first, others[0])):
+                    yield Difference(first.token.id, first.left, was["tok"], first.right, name, was[name], now[name])
+        else:
+            tok = " ".join(each.token.tok for each in ones or others)
+            cut_a, cut_b = (" + ".join(each.token.tok for each in side) for side in (ones, others))
+            yield Difference(first.token.id, first.left, tok, last.right, "tokens", cut_a, cut_b)
+
+
+def summarised(differences: Iterable[Difference]) -> list[tuple[str, ...]]:
+    """Rows under `SUMMARY_COLUMNS`, commonest first."""
+    counts = Counter((each.tok, each.attribute, each.a, each.b) for each in differences)
+    return [(str(count), *change) for change, count in counts.most_common()]
+
+
+def _is_same_tag(one: Citation, other: Citation) -> bool:
+    names = {convert(each.token.pos, each.work.tagset, "nupos3", each.token.lem) for each in (one, other)}
+    return one.work.tagset != other.work.tagset and len(names) == 1
+
+
+def _key(citation: Citation) -> str:
+    return letters(citation.token.tok) or citation.token.tok
+
+
+def _in_file_order(path: str | PathLike[str], work: Work, width: int) -> Iterator[Citation]:
+    """Reading order would not do: it puts a note after its sentence, and the two may end that in different places."""
+    sentences = ((sentence, [_UNASKED] * len(sentence.tokens)) for sentence in read_sentences(path))
+    early: list[tuple[int, int, Citation]] = []
+    due = 1
+    for number, citation in enumerate(cite(work, sentences, width)):
+        heapq.heappush(early, (citation.token.ord, number, citation))
+        while early and early[0][0] <= due:
+            due += 1
+            yield heapq.heappop(early)[2]
+    yield from (citation for _, _, citation in sorted(early))
+
+
+def _aligned(a: Iterator[Citation], b: Iterator[Citation], blamed: str | PathLike[str]) -> Iterator[Pair]:
+    ones: deque[Citation] = deque()
+    others: deque[Citation] = deque()
+
+    def read_ahead(reach: int) -> bool:
+        """Whether the files end within reach."""
+        ones.extend(islice(a, max(0, reach - len(ones))))
+        others.extend(islice(b, max(0, reach - len(others))))
+        return max(len(ones), len(others)) < reach
+
+    while not read_ahead(1):
+        if ones and others and _key(ones[0]) == _key(others[0]):
+            yield [ones.popleft()], [others.popleft()]
+            continue
+        for reach in _REACHES:
+            is_end = read_ahead(reach)
+            keys_a, keys_b = (list(map(_key, islice(side, reach))) for side in (ones, others))
+            if sizes := _up_to_agreement(keys_a, keys_b, is_end):
+                break
+        else:
+            place = f"near {(others or ones)[0].token.id}"
+            raise AdornerError("is not the same text as the other file", "Name two adornments of one", blamed, place)
+        yield [ones.popleft() for _ in range(sizes[0])], [others.popleft() for _ in range(sizes[1])]
+
+
+def _up_to_agreement(ones: list[str], others: list[str], is_end: bool) -> tuple[int, int] | None:
+    """How many tokens of each side come before the two agree again, if they soon do."""
+    if sizes := _same_letters(ones, others):
+        return sizes
+    for block in Levenshtein.opcodes(ones, others).as_matching_blocks():
+        is_last = is_end and (block.a + block.size, block.b + block.size) == (len(ones), len(others))
+        if (block.size >= _RUN or is_last) and block.a + block.b:
+            return (block.a, block.b) if min(block.a, block.b) <= _MOST_OUT_OF_STEP else None
+    return None
+
+
+def _same_letters(ones: list[str], others: list[str]) -> tuple[int, int] | None:
+    """The fewest tokens of each side that spell the same: `I` and `'ll` against `I'll`."""
+    taken = given = 0
+    one = other = ""
+    while one.startswith(other) or other.startswith(one):
+        if one and one == other:
+            return taken, given
+        if len(one) <= len(other) and taken < len(ones):
+            one, taken = one + ones[taken], taken + 1
+        elif len(other) < len(one) and given < len(others):
+            other, given = other + others[given], given + 1
+        else:
+            break
+    return None

@@ -1,0 +1,74 @@
+"""Tables as TSV and CSV, in which no cell can run as a formula."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+from adorner.corrections.columns import CHECK_PATTERN
+from adorner.errors import AdornerError
+
+SEPARATORS = ("\t", ",", ";")
+
+# Stand-ins for the separator and the line end while a batch is worked on. XML text cannot hold them.
+_CELL, _ROW = "\x1f", "\x1e"
+_BATCH = 1000
+# A spreadsheet runs a cell that opens with one of these signs, but not after an apostrophe. A cell that already
+# has apostrophes there gets one more, so that taking one off always gives back the word.
+_RUNS = r"'*[=+\-@]"
+_OPENS_FORMULA = re.compile(rf'{_CELL}"?(?={_RUNS})')
+_GUARD = re.compile(rf"^'(?={_RUNS})")
+_SWALLOWED_ROW = re.compile(rf"{CHECK_PATTERN}.*\n|\n.*{CHECK_PATTERN}")
+
+
+def write_delimited(rows: Iterable[Sequence[str]], stream: IO[bytes], separator: str, marked: bool = True) -> int:
+    """Write RFC 4180 text and count its rows. Unless `marked` with a byte order mark, Excel misreads its `ſ`.
+
+    A batch at a time, since `csv.writer` and a test of each cell take longer than adorning the words did.
+    """
+    stream.write(codecs.BOM_UTF8 * marked)
+    lines = map(_CELL.join, rows)
+    # LibreOffice cuts CSV at semicolons too, unless the cell is in quotation marks.
+    lines = map(_quoted_where_needed if separator == "\t" else _all_quoted, lines)
+    count = 0
+    while batch := list(islice(lines, _BATCH)):
+        text = _OPENS_FORMULA.sub(lambda opening: opening[0] + "'", _CELL + (_ROW + _CELL).join(batch))[1:]
+        text = text.replace("\t", " ").replace("\r", " ").replace("\n", " ")
+        stream.write((text.replace(_CELL, separator).replace(_ROW + separator, "\n") + "\n").encode())
+        count += len(batch)
+    return count
+
+
+def _all_quoted(line: str) -> str:
+    return '"' + line.replace('"', '""').replace(_CELL, f'"{_CELL}"') + '"'
+
+
+def _quoted_where_needed(line: str) -> str:
+    if '"' not in line:
+        return line
+    return _CELL.join([_all_quoted(cell) if '"' in cell else cell for cell in line.split(_CELL)])
+
+
+def unguarded(cell: str) -> str:
+    """A cell without the apostrophe that kept it from running."""
+    return _GUARD.sub("", cell)
+
+
+def read_delimited(path: Path, separator: str) -> Iterator[list[str]]:
+    with path.open(encoding="utf-8-sig", newline="") as text:
+        reader = csv.reader(text, delimiter=separator, strict=True)
+        line = 0
+        try:
+            for row in reader:
+                if reader.line_num > line + 1 and any(map(_SWALLOWED_ROW.search, row)):
+                    raise csv.Error("one cell runs over several rows")
+                line = reader.line_num
+                yield row
+        except UnicodeDecodeError:
+            raise AdornerError("is not UTF-8 text", 'Save it as "CSV UTF-8" or as .xlsx', path) from None
+        except csv.Error as error:
+            remedy = "A cell that opens with a quotation mark must end with one"
+            raise AdornerError(f"cannot be read ({error})", remedy, path, f"line {line + 1}") from None

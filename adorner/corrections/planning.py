@@ -1,0 +1,205 @@
+"""Checking a set of corrections against files, and working out every edit before any is made."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from adorner.corpus.reader import read_sentences
+from adorner.corpus.records import Token
+from adorner.corrections import division
+from adorner.corrections.checking import Spot, edit_for, is_done
+from adorner.corrections.columns import NEW
+from adorner.corrections.freshness import as_seen, discrepancies
+from adorner.corrections.limits import Limits
+from adorner.corrections.records import MOST_PARTS, Correction, CorrectionError, Edit
+from adorner.errors import AdornerError
+
+Likeness = tuple[str, ...]
+
+
+def likeness(token: Token) -> Likeness:
+    """What like cases have in common."""
+    return token.spe, token.reg, token.lem, token.pos
+
+
+@dataclass(slots=True)
+class _File:
+    path: Path
+    limits: Limits
+    spots: list[Spot] = field(default_factory=list)
+    lettered_ids: set[str] = field(default_factory=set)
+    """Those that a split might otherwise give again."""
+    edits: list[Edit] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A correction for all like cases."""
+
+    correction: Correction
+    joined: str
+    """For a join, the letters that it unites."""
+
+    @classmethod
+    def of(cls, correction: Correction, spot: Spot) -> "Rule":
+        united = _letters([spot.token, *spot.following[: correction.join]])
+        return cls(correction, united if correction.join else "")
+
+    def fits(self, spot: Spot) -> bool:
+        """Like cases that a person has already seen to are left alone."""
+        if not set(self.correction.values).isdisjoint(spot.token.corrected):
+            return False
+        others = spot.following[: self.correction.join]
+        if len(others) < self.correction.join or any(token.starts_line for token in others):
+            return False
+        return not self.correction.join or _letters([spot.token, *others]) == self.joined
+
+
+def plan_edits(
+    corrections: Iterable[Correction], files: Mapping[Path, Limits], faults: list[AdornerError]
+) -> dict[Path, list[Edit]]:
+    """The edits for each file. Raises CorrectionError with all that is wrong, added to the `faults` so far."""
+    by_id: dict[str, list[Correction]] = {}
+    for correction in corrections:
+        by_id.setdefault(correction.id, []).append(correction)
+    plans = [_File(path, limits) for path, limits in files.items()]
+    for plan in plans:
+        plan.spots = _find(plan, lambda token: token.id in by_id)
+    faults += _missing(by_id, plans)
+    rules: dict[Likeness, list[Rule]] = {}
+    for plan in plans:
+        for spot in plan.spots:
+            try:
+                _plan_rows(by_id[spot.token.id], spot, plan, rules, faults)
+            except AdornerError as fault:
+                faults.append(fault)
+    if rules and not faults:
+        named = {key for key, rows in by_id.items() if any(row.asks_change for row in rows)}
+        for plan in plans:
+            _plan_like_cases(plan, rules, named, faults)
+    for plan in plans:
+        plan.edits.sort(key=lambda edit: edit.old[0].ord)
+        faults += overlaps(plan.edits)
+    if faults:
+        raise CorrectionError(list({str(fault): fault for fault in faults}.values()))
+    return {plan.path: plan.edits for plan in plans}
+
+
+def _find(plan: _File, is_wanted: Callable[[Token], bool]) -> list[Spot]:
+    spots: list[Spot] = []
+    short: dict[int, list[Spot]] = {}
+    for sentence in read_sentences(plan.path):
+        tokens = sentence.tokens
+        plan.lettered_ids.update([token.id for token in tokens if token.id[-1:].isalpha()])
+        earlier = short.pop(sentence.block, [])
+        for spot in earlier:
+            spot.following.extend(tokens[:MOST_PARTS])
+        found = [Spot(token, tokens[at : at + MOST_PARTS]) for at, token in enumerate(tokens, 1) if is_wanted(token)]
+        spots += found
+        if waiting := [spot for spot in earlier + found if len(spot.following) < MOST_PARTS]:
+            short[sentence.block] = waiting
+    return spots
+
+
+def _missing(by_id: Mapping[str, list[Correction]], plans: list[_File]) -> Iterator[AdornerError]:
+    """A row that asks nothing may be of another text, or of a word since joined to its neighbour."""
+    counts = Counter(spot.token.id for plan in plans for spot in plan.spots)
+    for row in (row for rows in by_id.values() for row in rows if row.asks_change):
+        if not row.id:
+            yield row.fault("id", "this row has a correction but no id", "Put the id back")
+        elif not counts[row.id]:
+            yield row.fault("id", f"no token has the id {row.id!r}", "Check the id, and name the file that it is in")
+        elif counts[row.id] > 1:
+            names = " and ".join(str(plan.path) for plan in plans if any(s.token.id == row.id for s in plan.spots))
+            yield row.fault("id", f"{counts[row.id]} tokens in {names} have this id", "Name one copy of each work")
+
+
+def _plan_rows(
+    rows: list[Correction], spot: Spot, plan: _File, rules: dict[Likeness, list[Rule]], faults: list[AdornerError]
+) -> None:
+    """Check all the rows about one token, and note what they ask."""
+    asking = [row for row in rows if row.asks_change]
+    merged = _merged(asking) if asking else None
+    is_pending = merged is not None and not is_done(merged, spot)
+    found = [fault for row in rows for fault in discrepancies(row, spot.token, is_pending and row.asks_change)]
+    faults += found
+    if merged is None and (idle := next((row for row in rows if row.like), None)):
+        raise idle.fault("action", "this row has no correction to make in all like cases", "Fill a new_ column")
+    if merged is None or found:
+        return
+    if is_pending:
+        _add(plan, edit_for(merged, spot, plan.limits, plan.lettered_ids))
+    for row in (row for row in asking if row.like):
+        seen = as_seen(row, spot.token)
+        rule = Rule.of(row, spot if is_pending else Spot(spot.token, []))
+        rivals = rules.setdefault((seen["spe"], seen["reg"], seen["lem"], seen["pos"]), [])
+        _merged([*(rival.correction for rival in rivals if rival.joined == rule.joined), row])
+        rivals.append(rule)
+
+
+def _merged(rows: list[Correction]) -> Correction:
+    merged = rows[0]
+    for row in rows[1:]:
+        if (row.split, row.join) != (merged.split, merged.join):
+            raise _conflict(row, merged, "action", "divides the word another way")
+        for name, value in row.values.items():
+            if merged.values.get(name, value) != value:
+                other = next(other for other in rows if name in other.values)
+                raise _conflict(row, other, NEW[name], f"has {other.values[name]!r} where this has {value!r}")
+        comment = "; ".join(dict.fromkeys(filter(None, (merged.comment, row.comment))))
+        merged = replace(merged, values={**merged.values, **row.values}, comment=comment)
+    return merged
+
+
+def _conflict(row: Correction, other: Correction, column: str, difference: str) -> AdornerError:
+    return row.fault(column, f"this conflicts with {other.place(column)}, which {difference}", "Keep one of the two")
+
+
+def _add(plan: _File, edit: Edit) -> None:
+    plan.edits.append(edit)
+    plan.lettered_ids.update(token.id for token in edit.new[1:])
+
+
+def _plan_like_cases(
+    plan: _File, rules: Mapping[Likeness, list[Rule]], named: set[str], faults: list[AdornerError]
+) -> None:
+    """A token with a row of its own is an exception to every rule."""
+    claimed = named | {token.id for edit in plan.edits for token in edit.old}
+    for spot in _find(plan, lambda token: likeness(token) in rules):
+        try:
+            edit = _by_rule(spot, rules, plan)
+        except AdornerError as fault:
+            faults.append(fault)
+            continue
+        if edit and claimed.isdisjoint(token.id for token in edit.old):
+            claimed.update(token.id for token in edit.old)
+            _add(plan, edit)
+
+
+def _by_rule(spot: Spot, rules: Mapping[Likeness, list[Rule]], plan: _File) -> Edit | None:
+    """One rule can make a token a like case of another, which is applied too, or a second run would do more."""
+    edit = None
+    now = spot
+    while fitting := [rule for rule in rules.get(likeness(now.token), ()) if rule.fits(now)]:
+        rows = [rule.correction for rule in fitting if rule.correction.join]
+        rows = rows or [rule.correction for rule in fitting]
+        edit = edit_for(_merged([edit.correction, *rows] if edit else rows), spot, plan.limits, plan.lettered_ids)
+        if len(edit.old) != len(edit.new):
+            break
+        now = Spot(edit.new[0], spot.following)
+    return edit
+
+
+def _letters(tokens: Iterable[Token]) -> str:
+    return division.letters("".join(token.tok for token in tokens))
+
+
+def overlaps(edits: Iterable[Edit]) -> Iterator[AdornerError]:
+    """Edits of a token that another, earlier in the text, joins to the word before it."""
+    joins: dict[str, Correction] = {}
+    for edit in edits:
+        if join := joins.get(edit.old[0].id):
+            cause = f"this conflicts with {join.place('action')}, which joins this token to the one before"
+            yield edit.correction.fault("id", cause, "Keep one of the two")
+        joins |= {token.id: edit.correction for token in edit.old[1:]}

@@ -1,0 +1,101 @@
+"""What a person asks for, what comes of it, and what can be wrong with it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from xlsxwriter.utility import xl_col_to_name
+
+from adorner.corpus.records import Token
+from adorner.errors import AdornerError
+
+MOST_PARTS = 10
+"""The most tokens that one split can make or one join can unite."""
+_FAULTS_SHOWN = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Where in a sheet a correction was written."""
+
+    file: Path
+    sheet: str
+    number: int
+    columns: Mapping[str, int]
+
+    def cell(self, column: str) -> str:
+        place = f"row {self.number}"
+        if column in self.columns:
+            place = f"cell {xl_col_to_name(self.columns[column])}{self.number} ({column})"
+        return f"sheet {self.sheet!r}, {place}" if self.sheet else place
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """What a person wants done to the token with some id."""
+
+    id: str
+    values: Mapping[str, str] = field(default_factory=dict)
+    """New values for any of spe, reg, lem, pos and eos ("0" or "1"). In a split, one for each part, spaced apart."""
+    split: tuple[str, ...] = ()
+    """The parts to cut the word into, as they are spelt in it."""
+    join: int = 0
+    """How many of the following tokens to join to this one."""
+    like: bool = False
+    """Do the same to every token with the same spe, reg, lem and pos."""
+    comment: str = ""
+    who: str = ""
+    when: str = ""
+    """For the log. Left empty, they are whoever applies the correction, and the time of doing so."""
+    shown: Mapping[str, str] = field(default_factory=dict)
+    """The token's values as the person's table has them."""
+    check: str = ""
+    """The digests of those values as they were when the table was made."""
+    row: Row | None = None
+
+    @property
+    def asks_change(self) -> bool:
+        return bool(self.values or self.split or self.join)
+
+    def place(self, column: str) -> str:
+        return self.row.cell(column) if self.row else f"word {self.id}"
+
+    def fault(self, column: str, cause: str, remedy: str) -> AdornerError:
+        return AdornerError(cause, remedy, self.row.file if self.row else None, self.place(column))
+
+
+class Edit(NamedTuple):
+    """Tokens that stand together in a file, and those that are to take their place."""
+
+    old: tuple[Token, ...]
+    new: tuple[Token, ...]
+    correction: Correction
+
+
+class Change(NamedTuple):
+    """One value altered or confirmed, or with `attribute` "split" or "join", a word divided anew."""
+
+    when: str
+    who: str
+    id: str
+    tok: str
+    attribute: str
+    old: str
+    new: str
+    comment: str
+
+
+class CorrectionError(AdornerError):
+    """All that is wrong with a set of corrections, none of which was made."""
+
+    def __init__(self, faults: Sequence[AdornerError]):
+        count = f"{len(faults)} faults" if len(faults) > 1 else "1 fault"
+        super().__init__(f"Found {count}, so nothing was changed", "Put that right and try again")
+        self.args = (faults,)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        more = len(self.faults) - _FAULTS_SHOWN
+        lines = [super().__str__(), *map(str, self.faults[:_FAULTS_SHOWN])]
+        return "\n".join([*lines, f"... and {more} more."] if more > 0 else lines)

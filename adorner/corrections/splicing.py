@@ -1,0 +1,128 @@
+"""Making one edit in the stretch of XML that holds its tokens."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from adorner.corpus.records import Token
+from adorner.corrections.columns import ORIGINALS
+from adorner.corrections.cutting import Run, Transcribe, atoms_of, cut_pieces
+from adorner.corrections.pieces import Form, StartTag
+from adorner.corrections.records import Edit
+from adorner.corrections.selection import is_damaged
+from adorner.markup.roles import Roles
+
+
+@dataclass(slots=True)
+class Piece:
+    """One token element, by where its tags are in the stretch."""
+
+    token: int
+    """Which of the edit's old tokens it belongs to."""
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class Site:
+    """Where the old tokens of an edit are."""
+
+    edit: Edit
+    pieces: list[Piece] = field(default_factory=list)
+    sentence_marks: dict[int, int] = field(default_factory=dict)
+    """The empty element, if any, after each token."""
+
+
+@dataclass(frozen=True, slots=True)
+class Splicer:
+    """Changes entries of a stretch but never their number, so that the sites of other edits stay where they are."""
+
+    form: Form
+    roles: Roles
+    transcribe: Transcribe
+
+    def splice(self, site: Site, stretch: list[str]) -> None:
+        old, new, correction = site.edit
+        last_mark = site.sentence_marks.get(len(old) - 1) if new[-1].eos else None
+        for mark in site.sentence_marks.values():
+            stretch[mark] = stretch[mark] if mark == last_mark else ""
+        tags = [stretch[piece.start] for piece in site.pieces]
+        contents = ["".join(stretch[piece.start + 1 : piece.end]) for piece in site.pieces]
+        runs = [[Run(content, 0)] for content in contents]
+        if correction.split:
+            runs = self._split(site.edit, contents)
+        elif correction.join:
+            runs = self._joined(site, contents, stretch)
+        counts = Counter(run.token for each in runs for run in each)
+        numbers: Counter[int] = Counter()
+        for piece, tag, each in zip(site.pieces, tags, runs, strict=True):
+            written = []
+            for text, token in each:
+                if token is None:
+                    written.append(text)
+                    continue
+                numbers[token] += 1
+                start = StartTag.parse(tag, self.form)
+                self._label(start, site.edit, token, (numbers[token], counts[token]), tags)
+                is_last = numbers[token] == counts[token]
+                moves_end = len(old) != len(new) or "eos" in correction.values or "pos" in correction.values
+                is_said = not moves_end or start.end_sentence(new[token].eos, is_last)
+                is_marked = last_mark is not None and token == len(new) - 1
+                if is_marked and start.attributes.get("unit") == "sentence":
+                    start.put("unit", None)
+                needs_mark = is_last and not is_said and not is_marked
+                written.append(start.around(text) + (start.sentence_mark() if needs_mark else ""))
+            stretch[piece.start : piece.end + 1] = ["".join(written), *[""] * (piece.end - piece.start)]
+
+    def _label(self, start: StartTag, edit: Edit, index: int, piece: tuple[int, int], tags: list[str]) -> None:
+        token = edit.new[index]
+        if len(edit.old) == len(edit.new):
+            start.label(token, set(edit.correction.values))
+            return
+        first, last = (StartTag.parse(tag, self.form).attributes for tag in (tags[0], tags[-1]))
+        left = self._touch(edit.new[index - 1], token) if index else first.get("join") in ("left", "both")
+        after = edit.new[index + 1 : index + 2]
+        right = self._touch(token, after[0]) if after else last.get("join") in ("right", "both")
+        # A value of its own is all that a new token needs, since the file is then renumbered.
+        order = first["ord"] + f".{index}" * self.form.counts_tokens if "ord" in first else None
+        start.label(token, set(ORIGINALS))
+        start.place(token, *piece, order, (left, right))
+
+    def _touch(self, before: Token, after: Token) -> bool:
+        """Whether the profile has `join` say that these two touch."""
+        return not before.space_after and (self.form.profile.join == "all" or (before.is_word and after.is_word))
+
+    def _split(self, edit: Edit, contents: list[str]) -> list[list[Run]]:
+        atoms = [atoms_of(content, self.roles) for content in contents]
+        runs = cut_pieces(atoms, [token.tok for token in edit.new], self.transcribe)
+        if runs is None:
+            cause = f"{edit.old[0].tok!r} cannot be split there, inside an abbreviation, a gap or a choice of readings"
+            raise edit.correction.fault("action", cause, "Give the word a compound tag instead, as in dt|n1")
+        return runs
+
+    def _joined(self, site: Site, contents: list[str], stretch: list[str]) -> list[list[Run]]:
+        """Words with nothing but their space between them become one element, and others stay pieces."""
+        runs = [[Run(contents[0], 0)]]
+        keeps_pieces = self.form.profile.gap_is_piece and is_damaged(site.edit.new[0])
+        for before, piece, content in zip(site.pieces, site.pieces[1:], contents[1:], strict=False):
+            gap = slice(before.end + 1, piece.start)
+            between = "".join(stretch[gap])
+            earlier = next(each for each in reversed(runs) if each)
+            # Between tokens that touch, white space is only the file's indentation.
+            is_spaced = before.token != piece.token and site.edit.old[before.token].space_after
+            lead = between[len(between.rstrip()) :] if is_spaced else ""
+            trail = between[: -len(between.lstrip())] if is_spaced and not lead and between.strip() else ""
+            if lead or trail:
+                _take(stretch, gap, len(lead), len(trail))
+                earlier[0] = Run(earlier[0].text + trail, 0)
+            if before.token != piece.token and between == lead and not keeps_pieces:
+                earlier[0] = Run(earlier[0].text + lead + content, 0)
+                runs.append([])
+            else:
+                runs.append([Run(lead + content, 0)])
+        return runs
+
+
+def _take(stretch: list[str], gap: slice, from_end: int, from_start: int) -> None:
+    """Take characters off the ends of the entries in `gap`, which are then held in its first."""
+    between = "".join(stretch[gap])
+    stretch[gap] = [between[from_start : len(between) - from_end], *[""] * (gap.stop - gap.start - 1)]

@@ -1,0 +1,115 @@
+"""`adorner kwic`: a table of words in context, for correction."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, tee
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+from adorner.batch.atomic import atomic_stdout, atomic_write
+from adorner.corpus.reader import open_work
+from adorner.corpus.records import Sentence, Work
+from adorner.corrections.columns import COLUMNS, rows
+from adorner.corrections.concordance import WIDTH, Citation, cite
+from adorner.corrections.delimited import write_delimited
+from adorner.corrections.inputs import adorned_inputs
+from adorner.corrections.limits import limits_of
+from adorner.corrections.selection import Filter, most_doubtful, ordered, passing, sampled
+from adorner.corrections.sheets import holds_corrections
+from adorner.corrections.workbook import write_workbook
+from adorner.doubts import Doubt, doubts
+from adorner.errors import UsageError
+from adorner.labeller import Labeller
+from adorner.tagsets import NUPOS_FAMILY, from_nupos2
+
+WIDEST = 1000
+SHEET_FORMATS = (".xlsx", ".tsv", ".csv")
+
+
+def concordance(files: Iterable[str | Path], width: int = WIDTH, model: Path | None = None) -> Iterator[Citation]:
+    """Every token of some adorned files, with its context and the model's doubt of it."""
+    if not 1 <= width <= WIDEST:
+        raise UsageError(f"a context cannot be {width} characters wide", f"Choose a width from 1 to {WIDEST}")
+    labellers: dict[str, Labeller] = {}
+
+    def by_file() -> Iterator[Iterator[Citation]]:
+        for each in adorned_inputs(files):
+            with open_work(each.path) as (work, sentences):
+                if work.tagset not in labellers:
+                    labellers[work.tagset] = _labeller_for(work, each.path, model)
+                weigh = _doubts_of_nupos2 if work.tagset == "nupos2" else doubts
+                yield cite(work, weigh(sentences, labellers[work.tagset]), width)
+
+    return chain.from_iterable(by_file())
+
+
+def _labeller_for(work: Work, path: Path, model: Path | None) -> Labeller:
+    labeller = Labeller(model, tagset="nupos" if work.tagset == "nupos" else "nupos3")
+    if work.tagset not in (labeller.tagset, "") and not {work.tagset, labeller.tagset} <= set(NUPOS_FAMILY):
+        cause = f"has the tags of {work.tagset}, which this model cannot weigh"
+        raise UsageError(cause, "Name the model that adorned it with --model", path)
+    return labeller
+
+
+def _doubts_of_nupos2(sentences: Iterable[Sentence], labeller: Labeller) -> Iterator[tuple[Sentence, list[Doubt]]]:
+    """The model weighs the tags under their newer names. It has no runner-up to offer under the older."""
+    as_written, to_rename = tee(sentences)
+    renamed = (
+        replace(sentence, tokens=[replace(token, pos=from_nupos2(token.pos)) for token in sentence.tokens])
+        for sentence in to_rename
+    )
+    for sentence, (_, weighed) in zip(as_written, doubts(renamed, labeller), strict=True):
+        yield sentence, [Doubt(doubt.confidence, None, doubt.is_known) for doubt in weighed]
+
+
+def kwic(
+    files: Iterable[str | Path],
+    sheet: str | PathLike[str] | None,
+    only: Filter | None = None,
+    *,
+    doubtful: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    sort: str | None = None,
+    width: int = WIDTH,
+    model: Path | None = None,
+    overwrite: bool = False,
+) -> int:
+    """Write a correction sheet (.xlsx, .tsv or .csv; None for TSV on standard output), and return its number of rows.
+
+    Of the tokens that pass `only`, take all, or the `doubtful` most doubtful words, or a `sample` drawn by `seed`.
+    `sort` is text, spelling, left, right, ending or doubt; by default doubt with `doubtful`, and otherwise text.
+    """
+    path = None if sheet is None else Path(sheet)
+    if path and path.suffix.lower() not in SHEET_FORMATS:
+        raise UsageError("the name does not say what kind of sheet to write", "End it in .xlsx, .tsv or .csv", path)
+    if path and not overwrite and holds_corrections(path):
+        raise UsageError("this sheet has corrections typed in it", "Choose another name, or say --overwrite", path)
+    if doubtful is not None and sample is not None:
+        raise UsageError("the most doubtful words are not a random sample", "Give --doubtful or --sample, not both")
+    paths = [each.path for each in adorned_inputs(files)]
+    citations = passing(concordance(paths, width, model), only or Filter())
+    if doubtful is not None:
+        citations = most_doubtful(citations, doubtful)
+    elif sample is not None:
+        citations = sampled(citations, sample, seed)
+    citations = ordered(citations, sort or ("text" if doubtful is None else "doubt"))
+    if path is None:
+        with atomic_stdout() as stream:
+            return write_delimited(chain([COLUMNS], rows(citations)), stream, "\t", marked=False) - 1
+    suffix = path.suffix.lower()
+    tags: dict[str, str] = {}
+    for each in paths if suffix == ".xlsx" else ():
+        tags |= limits_of(each, model).tags
+    with atomic_write(path) as stream:
+        return write_sheet(rows(citations), stream, suffix, tags, width)
+
+
+def write_sheet(
+    cells: Iterable[Sequence[str]], stream: IO[bytes], suffix: str, tags: Mapping[str, str], width: int = WIDTH
+) -> int:
+    """Write rows under the header, in the format that a name with this suffix has, and count them."""
+    if suffix == ".xlsx":
+        return write_workbook(cells, stream, tags, width)
+    return write_delimited(chain([COLUMNS], cells), stream, "," if suffix == ".csv" else "\t") - 1

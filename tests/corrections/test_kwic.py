@@ -1,0 +1,173 @@
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from adorner.corrections.columns import COLUMNS
+from adorner.corrections.delimited import read_delimited, unguarded, write_delimited
+from adorner.corrections.keys import fold
+from adorner.corrections.records import Correction
+from adorner.corrections.selection import Filter
+from adorner.corrections.tables import concordance, kwic
+from adorner.corrections.workbook import write_workbook
+
+BODY = """<p>The king rode forth,<note>Beda lib. 3. Reade him.</note> and the queene ſtaied. Then came the
+Frēch and the café keeper.</p><lg><l>Loue is a zqxjvy of Clo<gap reason="illegible" extent="1 letter"/>en</l></lg>"""
+
+
+@pytest.fixture(scope="module")
+def book(adorned):
+    return adorned(BODY)
+
+
+def toks(book, *only, **options):
+    return [row["tok"] for row in book.rows(*only, **options)]
+
+
+def test_columns(book):
+    first = book.rows()[0]
+    assert " ".join(first).startswith(
+        "id left spe right reg lem pos eos new_spe new_reg new_lem new_pos new_eos comment "
+        "tok ord work page element confidence runner_up"
+    )
+    assert (first["id"], first["spe"], first["ord"], first["work"], first["element"]) == (
+        "w-0000001",
+        "The",
+        "1",
+        "w",
+        "p",
+    )
+    assert 0 <= float(first["confidence"]) <= 1
+
+
+def test_a_note_keeps_out_of_the_context_around_it(book):
+    rows = {row["tok"]: row for row in reversed(book.rows())}
+    assert (rows["and"]["left"], rows["forth"]["right"]) == (
+        "The king rode forth,",
+        ", and the queene staied. Then came the F",
+    )
+    assert rows["Then"]["left"].endswith("rode forth, and the queene staied.")
+    assert (rows["Beda"]["left"], rows["Beda"]["right"]) == ("", "lib. 3. Reade him.")
+
+
+@pytest.mark.parametrize("width", [1, 7, 40, 300])
+def test_context_is_the_nearest_characters_of_the_stream(book, width):
+    main = [each for each in concordance([book.path], width) if not each.sentence.stream]
+    spelt = [each.token.spe + " " * (each.token.space_after or each.token.eos) for each in main]
+    for at, each in enumerate(main):
+        assert each.left == "".join(spelt[:at]).rstrip()[-width:].lstrip()
+        assert each.right == "".join(spelt[at + 1 :])[:width].rstrip()
+
+
+@pytest.mark.parametrize(
+    ("only", "expected"),
+    [
+        (Filter(spe=("CAFE",)), ["café"]),
+        (Filter(spe=("lo[uv]e", "st*")), ["ſtaied", "Loue"]),
+        (Filter(spe=("k?ng",)), ["king"]),
+        (Filter(element=("note",), spe=("*e*",)), ["Beda", "Reade"]),
+        (Filter(damaged=True), ["Clo•en"]),
+        (Filter(spe=("*•*",)), ["Clo•en"]),
+        (Filter(unknown=True, spe=("z*", "the")), ["zqxjvy"]),
+        (Filter(pos=(",",)), [","]),
+        (Filter(pos=(",",), words=True), []),
+    ],
+)
+def test_filters(book, only, expected):
+    assert toks(book, only) == expected
+
+
+def test_tag_and_lemma_filters_look_at_each_part_of_a_compound(adorned):
+    book = adorned("<p>Ile goe</p>")
+    book.apply([Correction("w-0000001", {"pos": "pns11|vmb", "lem": "I|will"})])
+    assert toks(book, Filter(pos=("vm*",))) == toks(book, Filter(lem=("will",))) == ["Ile"]
+
+
+def test_orders(adorned):
+    book = adorned("<p>zeal Éden ſoft apple</p>")
+    assert toks(book, sort="spelling") == ["apple", "Éden", "ſoft", "zeal"]
+    assert toks(book, sort="ending") == ["apple", "zeal", "Éden", "ſoft"]
+    assert toks(book, sort="left") == ["zeal", "ſoft", "apple", "Éden"]
+    assert toks(book, sort="right") == ["apple", "ſoft", "zeal", "Éden"]
+
+
+def test_most_doubtful_words_come_first(book):
+    words = sorted((each for each in concordance([book.path]) if each.token.is_word), key=lambda c: c.doubt.confidence)
+    assert [row["id"] for row in book.rows(doubtful=5)] == [each.token.id for each in words[:5]]
+
+
+def test_a_sample_depends_on_its_seed_alone(book):
+    ids = [[row["id"] for row in book.rows(sample=6, seed=seed)] for seed in (1, 1, 2)]
+    assert ids[0] == ids[1] == sorted(ids[0]) != ids[2]
+    assert len(ids[0]) == 6
+
+
+def test_fold():
+    assert fold("Vnderſtōd Æſop•") == "vnderstod aesop•"
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.lists(st.text("=+-@'\",; ſa", max_size=4), min_size=2, max_size=2), min_size=1, max_size=4),
+    st.sampled_from("\t,"),
+)
+def test_no_delimited_cell_is_a_formula_and_each_reads_back(tmp_path_factory, rows, separator):
+    path = tmp_path_factory.getbasetemp() / "cells"
+    with path.open("wb") as stream:
+        write_delimited(rows, stream, separator)
+    cells = list(read_delimited(path, separator))
+    assert not any(cell.startswith(tuple("=+-@")) for row in cells for cell in row)
+    assert [list(map(unguarded, row)) for row in cells] == rows
+
+
+def test_workbook_is_ready_to_work_in(adorned, tmp_path):
+    book = adorned("<p>Let a = 3. &amp; true &lt; null</p>")
+    kwic([book.path], tmp_path / "k.xlsx")
+    workbook = openpyxl.load_workbook(tmp_path / "k.xlsx")
+    sheet = workbook["Words"]
+    assert [cell.value for cell in sheet["C"][1:]] == [token.spe for token in book.tokens()]
+    assert {(cell.number_format, cell.data_type) for row in sheet for cell in row if cell.value} == {("@", "s")}
+    assert {cell.number_format for cell in sheet["L"]} == {"@"}
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("D2", f"A1:W{sheet.max_row}")
+    assert sheet["B2"].alignment.horizontal == "right"
+    tags = next(each for each in sheet.data_validations.dataValidation if "L2" in each.sqref)
+    assert (tags.formula1, tags.showErrorMessage) == (f"Tags!$A$2:$A${workbook['Tags'].max_row}", False)
+    assert "noun" in dict(workbook["Tags"].values)["n1"]
+
+
+@pytest.mark.parametrize(("count", "sizes"), [(0, [0]), (3, [3]), (6, [3, 3]), (7, [3, 3, 1])])
+def test_rows_run_on_into_more_sheets(count, sizes):
+    stream = io.BytesIO()
+    assert write_workbook(([str(n)] * len(COLUMNS) for n in range(count)), stream, {"n1": ""}, 40, 3) == count
+    sheets = [list(sheet.values) for sheet in openpyxl.load_workbook(stream) if sheet.title.startswith("Words")]
+    assert [rows[0] for rows in sheets] == [COLUMNS] * len(sizes)
+    assert [len(rows) - 1 for rows in sheets] == sizes
+    assert [row[0] for rows in sheets for row in rows[1:]] == list(map(str, range(count)))
+
+
+def test_text_that_looks_like_an_excel_escape_is_escaped():
+    stream = io.BytesIO()
+    write_workbook([["_x0041_"] * len(COLUMNS)], stream, {"n1": ""}, 40)
+    assert b"<t>_x005F_x0041_</t>" in zipfile.ZipFile(stream).read("xl/worksheets/sheet1.xml")
+
+
+def test_a_sheet_that_has_been_typed_in_is_not_overwritten(book, cli):
+    sheet = book.sheet({"king": {"comment": "ask about this"}})
+    result = cli("kwic", book.path, "-o", sheet)
+    assert (result.exit_code, "ask about this" in sheet.read_text("utf-8")) == (2, True)
+    assert cli("kwic", book.path, "-o", sheet, "--overwrite").exit_code == 0
+    assert cli("kwic", book.path, "-o", sheet).exit_code == 0
+
+
+@pytest.mark.parametrize("options", [("-o", "k.doc"), ("--doubtful", 1, "--sample", 1), ("--width", 0)])
+def test_wrong_usage(book, cli, options):
+    assert cli("kwic", book.path, *options).exit_code == 2
+
+
+def test_a_file_that_is_not_adorned(book, cli, tmp_path):
+    result = cli("kwic", book.source, "-o", tmp_path / "k.tsv")
+    assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])
+    assert "adorner adorn" in result.stderr
