@@ -1,12 +1,15 @@
 """The title, author and date in a TEI or TCP header, whose names have been put in lower case."""
 
+import math
 from typing import cast
 
 from lxml import etree
 
+from adorner.corpus.records import year_in
+
 _TITLES = ("filedesc/titlestmt/title", "filedesc/sourcedesc//title")
 _AUTHORS = ("filedesc/titlestmt/author", "filedesc/sourcedesc//author")
-# The date of the printed book, never that of the file. Sources are listed from the latest back to the print.
+# The date of the printed book, never that of the file.
 _DATES = (
     "filedesc/sourcedesc//date[@type='publication_date']",
     "filedesc[publicationstmt/idno/@type='DLPS']/editionstmt//date",
@@ -35,7 +38,8 @@ def author(header: etree._Element) -> str:
 
 
 def date(header: etree._Element) -> str:
-    return _texts(header, _DATES)[-1]
+    """The earliest, since later editions and transcriptions are listed as sources too."""
+    return min(_texts(header, _DATES), key=lambda text: year_in(text) or math.inf)
 
 
 def tcp_number(header: etree._Element) -> str:

@@ -8,6 +8,12 @@ from adorner.passage import Kind
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 
 
+def year_in(date: str) -> int | None:
+    """The first year, or the cataloguer's correction of it: "1642 [i.e. 1643]"."""
+    found = _YEAR.search(date.rpartition("i.e.")[2]) or _YEAR.search(date)
+    return int(found[0]) if found else None
+
+
 @dataclass(frozen=True, slots=True)
 class Work:
     """One adorned file. What the file does not say is an empty string."""
@@ -21,9 +27,7 @@ class Work:
 
     @property
     def year(self) -> int | None:
-        """The first year in `date`, or the cataloguer's correction of it: "1642 [i.e. 1643]"."""
-        found = _YEAR.search(self.date.rpartition("i.e.")[2]) or _YEAR.search(self.date)
-        return int(found[0]) if found else None
+        return year_in(self.date)
 
 
 @dataclass(slots=True)

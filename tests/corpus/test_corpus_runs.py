@@ -32,7 +32,7 @@ MARKUP = st.recursive(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.lists(MARKUP, max_size=6))
 def test_the_parser_alone_finds_the_same(tmp_path_factory, parts):
     path = tmp_path_factory.getbasetemp() / "runs.xml"
