@@ -1,0 +1,67 @@
+"""Growing arrays and strings as arrays, which let work be done a batch at a time."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from adorner.passage import Ints
+
+Array = NDArray[Any]
+
+
+class Rows:
+    """An array that rows can be appended to in amortised constant time."""
+
+    def __init__(self, dtype: DTypeLike, *row_shape: int) -> None:
+        self._store: Array = np.empty((0, *row_shape), dtype)
+        self.all: Array = self._store
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    def extend(self, rows: Array) -> None:
+        used, needed = len(self.all), len(self.all) + len(rows)
+        if needed > len(self._store):
+            self._store = np.empty((needed * 3 // 2, *self._store.shape[1:]), self._store.dtype)
+            self._store[:used] = self.all
+        self._store[used:needed] = rows
+        self.all = self._store[:needed]
+
+
+class Numbering(dict[str, int]):
+    """Numbers strings from 0 as they are first looked up."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.strings: list[str] = []
+
+    def __missing__(self, string: str) -> int:
+        number = self[string] = len(self.strings)
+        self.strings.append(string)
+        return number
+
+    def of(self, strings: Sequence[str]) -> Ints:
+        return np.fromiter(map(self.__getitem__, strings), np.int32, len(strings))
+
+
+def code_points(text: str) -> Ints:
+    return np.frombuffer(bytearray(text.encode("utf-32-le", "surrogatepass")), np.int32)
+
+
+def offsets(lengths: Array) -> Ints:
+    """Where each of some runs starts when they are laid end to end, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def lengths(strings: Sequence[str]) -> Ints:
+    return np.fromiter(map(len, strings), np.int32, len(strings))
+
+
+def ranges(starts: Array, counts: Array) -> Ints:
+    """`range(start, start + count)` for each pair, end to end."""
+    bounds = offsets(counts)
+    return (np.repeat(starts - bounds[:-1], counts) + np.arange(bounds[-1], dtype=np.int32)).astype(np.int32)

@@ -1,0 +1,145 @@
+"""From a passage of text to its tokens and their labels."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from adorner import tagsets
+from adorner.arrays import Array, ranges
+from adorner.errors import UsageError
+from adorner.model import Model, load_model
+from adorner.passage import Adornment, Flags, Floats, Ints, Passage, no_offsets
+from adorner.readings import Readings
+from adorner.tagging import nupos
+from adorner.tagging.context import attributes_of, lattice_of
+from adorner.tagging.features import Attribute, score
+from adorner.tagging.hmm import Lattice, probabilities, viterbi
+from adorner.tagging.user_words import read_user_words
+from adorner.tagging.vocabulary import Vocabulary
+from adorner.tokens.stops import end_questions, sentence_ends
+from adorner.tokens.tokeniser import Tokeniser
+from adorner.tokens.types import Tokens
+
+MOST_TYPES = 220_000
+"""The cache of word types is emptied at this size, which bounds memory."""
+_RULED_OUT = 25.0
+_NEGLIGIBLE = 5e-4
+_TRUST = np.array([0.85, 0.9, 0.93, 0.95, 0.97, 0.985, 0.995, 0.999, 1.0])
+"""By how well known a spelling is: the chance that its right reading is among its candidates at all."""
+
+
+class Analysis(NamedTuple):
+    """A passage ready to be decoded."""
+
+    tokens: Tokens
+    known: Flags
+    eos: Flags
+    lattice: Lattice
+    scores: Floats
+    cuts: Ints
+    """Where the source parts each token in two, counted from its start; 0 where it does not."""
+
+
+class Labeller:
+    """Keep one for as long as there is text to label: it remembers the word types it has met."""
+
+    def __init__(
+        self,
+        model: Path | Model | None = None,
+        tagset: str = "nupos",
+        split_contractions: bool = False,
+        lexicons: Sequence[Path] = (),
+    ) -> None:
+        self.model = model if isinstance(model, Model) else load_model(model)
+        facts = self.model.facts
+        if self.model.is_nupos and tagset not in nupos.TAGSETS:
+            raise UsageError(f"this model has no tagset {tagset!r}", f"Choose {' or '.join(nupos.TAGSETS)}")
+        self.model_name = f"{facts.name}-{facts.digest}"
+        self.tagset = tagset if self.model.is_nupos else facts.tagset
+        self.tags = list(tagsets.definitions(self.tagset) or facts.tags[1:])
+        self._split = split_contractions
+        self._user_words = read_user_words(lexicons, self.model)
+        self._forget()
+
+    def _forget(self) -> None:
+        self.vocabulary = Vocabulary(self.model, self._user_words)
+        abbreviations = [word[:-1].lower() for word in self._user_words if word.endswith(".")]
+        self._tokeniser = Tokeniser(self.vocabulary, abbreviations)
+        self.readings = Readings(self._tokeniser.types, self.tagset)
+
+    def label(self, passage: Passage, confidence: bool = False) -> Adornment:
+        analysis = self.analyse(passage)
+        if analysis is None:
+            nothing = no_offsets()
+            doubts = (nothing.astype(np.float32), nothing) if confidence else (None, None)
+            return Adornment(nothing, nothing, nothing, nothing > 0, self.readings.table, *doubts)
+        tokens, lattice = analysis.tokens, analysis.lattice
+        chosen = viterbi(lattice, analysis.scores, self.model.transitions)
+        rows = lattice.firsts + chosen
+        readings = self.readings.numbers(tokens.types, rows)
+        doubts = self.weigh(analysis, self.readings.labels_of(readings)) if confidence else (None, None)
+        adornment = Adornment(tokens.starts, tokens.ends, readings, analysis.eos, self.readings.table, *doubts)
+        parted = (self.vocabulary.pieces.all[rows] > 1) & ~tokens.given & self._split | (analysis.cuts > 0)
+        return self._in_pieces(adornment, analysis, rows, np.flatnonzero(parted)) if parted.any() else adornment
+
+    def analyse(self, passage: Passage) -> Analysis | None:
+        """None if the passage has no tokens."""
+        types = self._tokeniser.types
+        if max(len(types.tokens), len(types.chunks)) > MOST_TYPES:
+            self._forget()
+        tokens, vocabulary = self._tokeniser.tokenise(passage), self.vocabulary
+        if not len(tokens.types):
+            return None
+        stretch = self._tokeniser.stretch(passage, tokens)
+        attributes = attributes_of(stretch, vocabulary)
+        eos = sentence_ends(
+            stretch, attributes, end_questions(stretch, attributes, tokens.touching(), vocabulary), vocabulary
+        )
+        lattice = lattice_of(stretch, attributes, eos, vocabulary)
+        scores = score(lattice, self.model.tagger)
+        cuts = np.zeros(len(eos), np.int32)
+        if len(given := np.flatnonzero(tokens.given)):
+            first_ends = passage.given_ends[np.searchsorted(passage.given_starts, tokens.starts[given])]
+            cuts[given] = np.where(first_ends < tokens.ends[given], first_ends - tokens.starts[given], 0)
+            # A source that splits its contractions has also said which words are not contractions.
+            told = given if self._split else np.flatnonzero(cuts)
+            counts = np.diff(lattice.starts)[told]
+            pieces = vocabulary.pieces.all[ranges(lattice.firsts[told], counts)]
+            scores[ranges(lattice.starts[told], counts)] -= _RULED_OUT * (
+                pieces != np.repeat(1 + (cuts[told] > 0), counts)
+            )
+        return Analysis(tokens, vocabulary.known.all[stretch.words], eos, lattice, scores, cuts)
+
+    def weigh(self, analysis: Analysis, labels: Ints) -> tuple[Floats, Ints]:
+        """How likely each token is to have these labels, and its likeliest other reading or -1."""
+        lattice = analysis.lattice
+        shares = probabilities(lattice, analysis.scores, self.model.transitions)
+        counts = np.diff(lattice.starts)
+        named = np.flatnonzero(shares > _NEGLIGIBLE)
+        tokens, shares = np.repeat(np.arange(len(counts)), counts)[named], shares[named]
+        readings = self.readings.numbers(analysis.tokens.types[tokens], ranges(lattice.firsts, counts)[named])
+        agrees = self.readings.labels_of(readings) == labels[tokens]
+        confidence = np.bincount(tokens, shares * agrees, len(counts))
+        # A word with one candidate, or foreign by its neighbours, is still not beyond doubt.
+        confidence *= _TRUST[np.minimum(lattice.attributes[:, Attribute.EVIDENCE], len(_TRUST) - 1)]
+        rivals = np.flatnonzero(~agrees)
+        rivals = rivals[np.argsort(shares[rivals], kind="stable")]
+        runners_up = np.full(len(counts), -1, np.int32)
+        runners_up[tokens[rivals]] = readings[rivals]
+        return np.minimum(confidence, 1).astype(np.float32), runners_up
+
+    def _in_pieces(self, whole: Adornment, analysis: Analysis, rows: Array, parted: Array) -> Adornment:
+        columns = (analysis.tokens.types[parted], rows[parted], analysis.cuts[parted])
+        cuts, *halves = np.array(list(map(self.readings.pieces, *(each.tolist() for each in columns)))).T
+        places = np.insert(np.arange(len(rows)), parted, parted)
+        starts, ends, readings, eos = (each[places] for each in (whole.starts, whole.ends, whole.readings, whole.eos))
+        firsts = parted + np.arange(len(parted))
+        ends[firsts] = starts[firsts + 1] = starts[firsts] + cuts
+        readings[firsts], readings[firsts + 1], eos[firsts] = *halves, False
+        if whole.confidence is None or whole.runners_up is None:
+            return Adornment(starts, ends, readings, eos, whole.table)
+        runners_up = whole.runners_up[places]
+        runners_up[firsts] = runners_up[firsts + 1] = -1
+        return Adornment(starts, ends, readings, eos, whole.table, whole.confidence[places], runners_up)

@@ -1,0 +1,126 @@
+"""A model: a folder of arrays, tries and JSON. Nothing in it is pickled, so opening one runs no code."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple, get_type_hints
+
+import marisa_trie
+import numpy as np
+
+from adorner.arrays import Array
+from adorner.errors import AdornerError
+from adorner.passage import Floats
+from adorner.resources import DEFAULT_MODEL
+from adorner.spelling.search import Speller
+from adorner.tagging import nupos
+from adorner.tagging.features import Weights
+from adorner.tagging.hmm import Transitions
+from adorner.tagging.languages import Languages
+from adorner.tagging.lexicon import Guesser, Lexicon
+
+FORMAT = 1
+FACTS_FILE = "model.json"
+
+
+class Tries(NamedTuple):
+    keys: marisa_trie.Trie
+    """Numbers the spellings of the lexicon."""
+    labels: marisa_trie.Trie
+    """Numbers standard spellings and lemmas."""
+    listed: marisa_trie.Trie
+    """Numbers the words of the word lists, in all languages."""
+
+
+class Priors(NamedTuple):
+    states: Floats
+    """The log probability of each simple tag."""
+
+
+@dataclass(frozen=True)
+class Facts:
+    name: str
+    tagset: str
+    tags: list[str]
+    """Simple tags first, numbered as the HMM's states, then those of contractions."""
+    foreign_tags: list[str] = field(default_factory=list)
+    """Of languages 1 and up."""
+    abbreviations: list[str] = field(default_factory=list)
+    adjective_nouns: list[str] = field(default_factory=list)
+    lemma_rules: dict[str, dict[str, tuple[int, str]]] = field(default_factory=dict)
+    """By tag and ending: how many letters to take off, and what to put on."""
+    digest: str = ""
+    format: int = FORMAT
+
+
+@dataclass(frozen=True)
+class Model:
+    facts: Facts
+    tries: Tries
+    lexicon: Lexicon
+    guesser: Guesser
+    speller: Speller
+    languages: Languages
+    priors: Priors
+    transitions: Transitions
+    tagger: Weights
+    dots: Weights
+    """Whether a dot belongs to the word before it."""
+    ends: Weights
+    """Whether a stop ends its sentence."""
+
+    @property
+    def is_nupos(self) -> bool:
+        """Whether it is a model of early printed English, for which the tables in `lexicons/` hold."""
+        return self.facts.tagset == nupos.NAME
+
+
+_ARRAY_PARTS = {name: part for name, part in get_type_hints(Model).items() if name not in ("facts", "tries")}
+
+
+def load_model(folder: Path | None = None) -> Model:
+    """Map a model into memory; by default, the one shipped."""
+    folder = Path(folder or DEFAULT_MODEL)
+    try:
+        stored = json.loads((folder / FACTS_FILE).read_bytes())
+        if stored["format"] > FORMAT:
+            raise AdornerError(f"this model has format {stored['format']}", "Upgrade adorner to use it", folder)
+        tries = Tries(*(marisa_trie.Trie().mmap(str(folder / f"{name}.marisa")) for name in Tries._fields))
+        parts = {
+            name: part(*(_load_array(folder / f"{name}.{array}.npy") for array in part._fields))
+            for name, part in _ARRAY_PARTS.items()
+        }
+        return Model(Facts(**stored), tries, **parts)
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError, EOFError) as error:
+        remedy = "Name a folder made by `adorner train`, or copy it again"
+        raise AdornerError(f"this is not a whole model ({error})", remedy, folder) from error
+
+
+def _load_array(path: Path) -> Array:
+    # Copy-on-write keeps the array writable, so that Numba sees the type it compiled for in training.
+    array = np.asarray(np.load(path, mmap_mode="c", allow_pickle=False))
+    return array.astype(np.float32) if array.dtype == np.float16 else array
+
+
+def write_model(model: Model, folder: Path) -> None:
+    """Write a model's files into an existing folder."""
+    for name, trie in model.tries._asdict().items():
+        trie.save(str(folder / f"{name}.marisa"))
+    for name in _ARRAY_PARTS:
+        for array_name, array in getattr(model, name)._asdict().items():
+            np.save(folder / f"{name}.{array_name}.npy", _compact(array))
+    digest = hashlib.sha256(_json(asdict(replace(model.facts, digest=""))))
+    for path in sorted([*folder.glob("*.npy"), *folder.glob("*.marisa")]):
+        digest.update(path.read_bytes())
+    (folder / FACTS_FILE).write_bytes(_json(asdict(replace(model.facts, digest=digest.hexdigest()[:12]))))
+
+
+def _compact(array: Array) -> Array:
+    """Halve tables of floats whose values allow it."""
+    fits = array.dtype == np.float32 and array.ndim > 1 and np.abs(array).max(initial=0) < np.finfo(np.float16).max
+    return array.astype(np.float16) if fits else array
+
+
+def _json(facts: dict[str, Any]) -> bytes:
+    return json.dumps(facts, ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode() + b"\n"

@@ -1,0 +1,36 @@
+"""The lemma of a word that the lexicon does not hold with its tag, by rules of ending learnt from those it does."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from os.path import commonprefix
+
+Rule = tuple[int, str]
+"""How many letters to take off, and what to put on."""
+_LONGEST_ENDING = 6
+
+
+def lemma_of(reg: str, rules: Mapping[str, Rule]) -> str:
+    """By the rule for the longest ending that has one, among the `rules` of the word's tag."""
+    for length in range(min(_LONGEST_ENDING, len(reg)), -1, -1):
+        if (rule := rules.get(reg[len(reg) - length :])) and rule[0] < len(reg):
+            return reg[: len(reg) - rule[0]] + rule[1]
+    return reg
+
+
+def fit_lemma_rules(entries: Iterable[tuple[str, str, str]]) -> dict[str, dict[str, Rule]]:
+    """From (standard spelling, tag, lemma), in lower case. Only rules that overrule a shorter ending are kept."""
+    votes: defaultdict[tuple[int, str, str], Counter[Rule]] = defaultdict(Counter)
+    for reg, tag, lemma in entries:
+        shared = len(commonprefix([reg, lemma]))
+        rule = (len(reg) - shared, lemma[shared:])
+        for length in range(min(_LONGEST_ENDING, len(reg)) + 1):
+            # An ending cannot vouch for a change that reaches beyond it.
+            if rule[0] <= length:
+                votes[length, tag, reg[len(reg) - length :]][rule] += 1
+    rules: defaultdict[str, dict[str, Rule]] = defaultdict(dict)
+    for (_, tag, ending), counts in sorted(votes.items()):
+        rule, count = max(counts.items(), key=lambda pair: (pair[1], pair[0]))
+        word = "_" + ending
+        if count >= 3 and lemma_of(word, rules[tag]) != word[: len(word) - rule[0]] + rule[1]:
+            rules[tag][ending] = rule
+    return {tag: found for tag, found in rules.items() if found}

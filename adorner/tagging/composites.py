@@ -1,0 +1,135 @@
+"""Readings that are put together rather than looked up: numerals, hyphenated words, new contractions."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+import regex
+
+from adorner.resources import table
+from adorner.tagging import nupos
+from adorner.tagging.candidates import Candidate
+from adorner.tagging.lexicon import PIECE, key_of
+from adorner.tagging.user_words import UserWord
+from adorner.tokens.shapes import APOSTROPHE, DAMAGED, DIGIT, DOT, HYPHEN, ROMAN, SYMBOL
+
+Weighted = list[tuple[Candidate, float]]
+"""Candidates, each with how often it is expected."""
+_CERTAIN = 1e9
+_LONGEST_COMPOSITE = 60
+_ORDINAL = regex.compile(r"\d+(?:st|nd|rd|th|d|dly|ly)\.?", regex.IGNORECASE)
+_WITH_LETTERS = regex.compile(r"(?<![〈〈]\S*)\p{L}")
+
+
+class Plan(NamedTuple):
+    """How to read a word once its `parts` have been read. `build` takes their candidates, then the word's own."""
+
+    parts: list[str]
+    build: Callable[[list[Weighted], Weighted], Weighted]
+
+
+class _Clitic(NamedTuple):
+    spelling: str
+    follows: bool
+    reg: str
+    lemma: str
+    tag: str
+    hosts: tuple[str, ...]
+    share: float
+
+
+@cache
+def _clitics() -> list[_Clitic]:
+    return [
+        _Clitic(
+            form.strip("-"), form[0] == "-", reg, lem, nupos.fine(tag, reg, lem), tuple(hosts.split()), float(share)
+        )
+        for form, reg, lem, tag, hosts, share in table("clitics.tsv")
+    ]
+
+
+def user_plan(word: str, user_words: Mapping[str, list[UserWord]]) -> Plan | None:
+    """A row in lower case also covers the word with capitals."""
+    rows = user_words.get(word) or user_words.get(key_of(word)) or user_words.get(word.capitalize())
+    if not rows or (word.islower() and not rows[0].spelling.islower()):
+        return None
+
+    def build(parts: list[Weighted], own: Weighted) -> Weighted:
+        found: Weighted = []
+        for row, like in zip(rows, parts, strict=True):
+            fitting = [pair for pair in like if not row.tag or pair[0].tag == row.tag] or like[:1]
+            total = sum(weight for _, weight in fitting)
+            for each, weight in fitting:
+                reg = key_of(row.reg) if row.reg and PIECE not in each.reg else each.reg
+                lemma = row.lemma or (each.lem if row.tag in ("", each.tag) else row.reg or row.spelling)
+                found.append((Candidate(word, reg, lemma, row.tag or each.tag), _CERTAIN * weight / total))
+        return found
+
+    return Plan([row.reg or word for row in rows], build)
+
+
+def english_plan(word: str, shape: int, seen: float) -> Plan | None:
+    """`seen` is how often the model has met the whole word."""
+    if tag := _fixed_tag(word, shape, seen):
+        lemma = word if tag == nupos.ABBREVIATION else word.strip(".").lower() or word
+        return Plan([], lambda parts, own: [(Candidate(word, key_of(word), lemma, tag), _CERTAIN)])
+    if seen >= 3 or len(word) > _LONGEST_COMPOSITE:
+        return None
+    if shape & HYPHEN and not seen and all(pieces := word.split("-")):
+        return Plan(pieces, lambda parts, own: _hyphenated(word, parts, own))
+    key = key_of(word)
+    if shape & APOSTROPHE or (not seen and len(key) > 4 and key.startswith("th") and key[2] in "aeiouy"):
+        fitting = [each for each in _clitics() if (key.endswith if each.follows else key.startswith)(each.spelling)]
+        hosts = [word[: -len(each.spelling)] if each.follows else word[len(each.spelling) :] for each in fitting]
+        if hosts and all(hosts):
+            return Plan(hosts, lambda parts, own: own + _contracted(word, fitting, parts))
+    return None
+
+
+def _fixed_tag(word: str, shape: int, seen: float) -> str:
+    if shape & SYMBOL:
+        return nupos.SYMBOL
+    if shape & DIGIT and (word[0].isnumeric() or word[0] == ".") and not shape & HYPHEN:
+        return nupos.ORDINAL if _ORDINAL.fullmatch(word) else nupos.NUMBER
+    if shape & DAMAGED and not _WITH_LETTERS.search(word):
+        return nupos.UNKNOWN
+    # `I.`, `M.`, `di` and `mix` are numerals only if the lexicon and the context say so.
+    plainly_numeral = word[0] == "." or (len(word.strip(".")) > 1 and (shape & DOT or word[-1] == "j" or not seen))
+    if shape & ROMAN and plainly_numeral and word.lower() not in ("vs.", "di.", "li."):
+        return nupos.NUMBER
+    return nupos.ABBREVIATION if shape & DOT and not seen else ""
+
+
+def _hyphenated(word: str, parts: list[Weighted], own: Weighted) -> Weighted:
+    """The whole as the search reads it (`common-wealth`), or else each part standardised and the last inflected."""
+    head = "".join(part[0][0].reg.replace(PIECE, "") + "-" for part in parts[:-1])
+    spe = "".join(part[0][0].spe + "-" for part in parts[:-1])
+    as_one = [(each, weight) for each, weight in own if not each.reg.count("-")]
+    if sum(weight for _, weight in as_one) > 0.003:
+        return own
+    last = [(each, weight) for each, weight in parts[-1] if PIECE not in each.tag] or parts[-1][:1]
+    total, own_total = sum(weight for _, weight in last), sum(weight for _, weight in own)
+    top = last[0][0]
+    found = {
+        each.tag: (Candidate(spe + each.spe, head + each.reg, head + each.lem.lower(), each.tag), weight / total)
+        for each, weight in reversed(last)
+        if each.tag.startswith(("n", "j", "vv", "av", "crd", "ord")) and PIECE not in each.tag
+    }
+    for each, weight in own:
+        if PIECE not in each.tag:
+            reg = each.reg if nupos.is_verbatim(each.tag) else head + top.reg.replace(PIECE, "")
+            whole = each._replace(reg=reg, lem=each.lem if reg == each.reg else reg)
+            before, share = found.get(each.tag, (whole, 0.0))
+            found[each.tag] = (whole if nupos.is_verbatim(each.tag) else before, share + weight / own_total)
+    return list(found.values()) or own
+
+
+def _contracted(word: str, clitics: list[_Clitic], hosts: list[Weighted]) -> Weighted:
+    found = []
+    for clitic, host in zip(clitics, hosts, strict=True):
+        for each, weight in host:
+            if each.tag.startswith(clitic.hosts) and PIECE not in each.tag:
+                order = 1 if clitic.follows else -1
+                pairs = zip(each[1:], (clitic.reg, clitic.lemma, clitic.tag), strict=True)
+                found.append((Candidate(word, *(PIECE.join(pair[::order]) for pair in pairs)), weight * clitic.share))
+    return found

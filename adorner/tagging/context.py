@@ -1,0 +1,103 @@
+"""A run of tokens as a lattice: each one's candidates, and what its place in the text says of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from adorner.arrays import Array, offsets
+from adorner.passage import Flags, Ints
+from adorner.tagging.features import OF_TYPE, Attribute
+from adorner.tagging.hmm import Lattice
+from adorner.tagging.languages import passages
+from adorner.tagging.vocabulary import Vocabulary
+from adorner.tokens import shapes
+
+_LINE, _SENTENCE, _BLOCK = 1, 2, 3
+_PERIOD_REACH = 400
+_PERIODS = [0.012, 0.03, 0.06, 0.12, 0.22, 0.35]
+"""Shares of old spellings that part the periods, from the nineteenth century back to Caxton."""
+_USUAL_SHARE, _USUAL_WEIGHT = 0.08, 10
+# What it costs to change language, in log odds: between words, after a mark, between blocks.
+_SWITCH_COSTS = np.array([10.0, 7.0, 4.0], np.float32)
+
+
+class Stretch(NamedTuple):
+    """Tokens in whole blocks, an array element each."""
+
+    words: Ints
+    """Types in a `Vocabulary`."""
+    blocks: Ints
+    """Where each block begins, and where the last ends. None is empty."""
+    kinds: Ints
+    line_starts: Flags
+
+
+def attributes_of(stretch: Stretch, vocabulary: Vocabulary) -> Ints:
+    """What is known of each token before sentences are."""
+    found = np.zeros((len(stretch.words), len(Attribute)), np.int32)
+    found[:, :OF_TYPE] = vocabulary.attributes.all[stretch.words]
+    found[:, Attribute.PLACE] = stretch.line_starts * _LINE
+    found[stretch.blocks[:-1], Attribute.PLACE] = _BLOCK
+    found[:, Attribute.KIND] = stretch.kinds
+    return found
+
+
+def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocabulary) -> Lattice:
+    """Fills in the rest of `attributes`."""
+    place = attributes[:, Attribute.PLACE]
+    place[1:][eos[:-1] & (place[1:] != _BLOCK)] = _SENTENCE
+    shape = attributes[:, Attribute.SHAPE].copy()
+    is_mark = shape == shapes.PUNCTUATION
+    attributes[:, Attribute.PERIOD] = _periods(attributes[:, Attribute.RESPELT], ~is_mark)
+    attributes[:, Attribute.HABIT] = _habits(attributes[:, Attribute.SPELLING], shape, place == 0)
+    _verbs_about(attributes, is_mark, place >= _SENTENCE)
+    firsts, counts = vocabulary.spans.all[stretch.words].T.copy()
+    if vocabulary.model.facts.foreign_tags:
+        boundary = np.where(place == _BLOCK, 2, np.roll(is_mark, 1))
+        languages = passages(vocabulary.evidence.all, stretch.words, _SWITCH_COSTS[boundary])
+        foreign = (languages > 0) & (shape & (shapes.PUNCTUATION | shapes.SYMBOL | shapes.DIGIT | shapes.DOT) == 0)
+        foreign &= (shape & shapes.DAMAGED == 0) | (attributes[:, Attribute.LENGTH] > 3)
+        firsts[foreign], counts[foreign] = languages[foreign], 1
+    return Lattice(stretch.blocks, firsts, offsets(counts), attributes, vocabulary.pool.all, vocabulary.emissions.all)
+
+
+def _periods(respelt: Array, is_word: Flags) -> Array:
+    here = np.arange(len(respelt))
+    start, end = np.maximum(here - _PERIOD_REACH, 0), np.minimum(here + _PERIOD_REACH, len(respelt))
+    old, words = offsets(respelt * is_word), offsets(is_word)
+    share = (old[end] - old[start] + _USUAL_SHARE * _USUAL_WEIGHT) / (words[end] - words[start] + _USUAL_WEIGHT)
+    return np.searchsorted(_PERIODS, share)
+
+
+def _habits(spellings: Array, shape: Ints, mid_sentence: Flags) -> Array:
+    """A name recurs, and has its capital even where the sentence does not ask for one."""
+    size = 1 << 18
+    slots, capital = spellings & size - 1, shape & shapes.CAPITAL > 0
+    uses = np.bincount(slots, minlength=size)[slots]
+    lower, named = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
+    lower[slots[~capital]], named[slots[capital & mid_sentence]] = True, True
+    return np.asarray((uses > 1) * 4 + (uses > 4) * 8 + lower[slots] * 2 + named[slots])
+
+
+def _verbs_about(attributes: Ints, is_mark: Flags, opens: Flags) -> None:
+    """Whether `go` is an infinitive can hang on a `will` or a `to` far outside a trigram's reach."""
+    here = np.arange(len(attributes), dtype=np.int32)
+    verbal, tags = attributes[:, Attribute.VERBAL].copy(), attributes[:, Attribute.TAG].copy()
+    likely, marks, sentence = verbal >= 2, offsets(is_mark), np.maximum.accumulate(here * opens)
+    common = attributes[:, Attribute.EVIDENCE] >= 8
+    sure = (verbal == 3) | (likely & common & np.roll(likely, -1))
+
+    def last(which: Flags) -> tuple[Array, Flags]:
+        before = np.roll(np.maximum.accumulate(np.where(which, here, -1)), 1)
+        return before, (before >= sentence) & (here > 0)
+
+    verb, found = last(likely)
+    gap = np.minimum(here - verb, 4) + 5 * np.minimum(marks[here] - marks[verb], 2)
+    attributes[:, Attribute.VERB] = np.where(found, tags[verb] * 16 + gap, -2)
+    governor, found = last(sure)
+    verbs = offsets(likely)
+    between = np.minimum(verbs[here] - verbs[governor + 1], 2) + 3 * np.minimum(marks[here] - marks[governor], 1)
+    name = np.where(common[governor], attributes[governor, Attribute.FORM] >> 3, tags[governor])
+    attributes[:, Attribute.GOVERNOR] = np.where(found, name * 8 + between, -2)
+    ahead = np.roll(np.minimum.accumulate(np.where(likely | is_mark, here, here[-1])[::-1])[::-1], -1)
+    attributes[:, Attribute.COMING] = tags[ahead] * 8 + np.clip(ahead - here, 0, 5)

@@ -1,0 +1,102 @@
+"""Word types and their candidates as the numbers that features read."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from adorner.arrays import Array, lengths
+from adorner.model import Model
+from adorner.passage import Flags, Floats, Ints
+from adorner.tagging.features import OF_TYPE, Attribute, Key
+from adorner.tagging.hmm import ENTER, LEAVE
+from adorner.tagging.languages import NATIVE
+from adorner.tagging.lexicon import FOREIGN, PROPER, VERB, VERBATIM
+from adorner.tagging.lookup import Lookup
+from adorner.tagging.proposals import COMPOSED, OWN
+from adorner.tokens import shapes
+
+_RUNNING_WORDS = 1.5e7
+"""Turns the lexicon's counts into probabilities, to set beside those of other languages."""
+_SURE = 7.0
+"""The most that one word can say for a language, in log odds."""
+
+
+class Options(NamedTuple):
+    """Candidates, a row each, those of one word type together and the likeliest first."""
+
+    states: Ints
+    """The state each begins in, the one it ends in, and its number of pieces."""
+    forms: Ints
+    respelt: Flags
+    origins: Ints
+    shares: Floats
+    entries: Ints
+    variants: Ints
+
+
+def pool_rows(model: Model, options: Options) -> tuple[Ints, Floats]:
+    """The lattice's rows for some candidates, and their emissions: log P(reading | spelling) - log P(tag)."""
+    enter, leave, pieces = options.states.T
+    tag = np.where(pieces > 1, enter + leave * 1009, enter)
+    form = np.where(options.origins == OWN, 0, options.forms)
+    origin = options.origins * 2 + options.respelt
+    surprise = -np.log(np.maximum(options.shares, 1e-9))
+    rows = np.empty((len(tag), max(Key) + 1), np.int32)
+    rows[:, ENTER], rows[:, LEAVE], rows[:, Key.TAG] = enter, leave, tag
+    rows[:, Key.FORM], rows[:, Key.FORM_TAG] = form >> 1, (form >> 1) + tag
+    rows[:, Key.RANK] = np.minimum(surprise * 2, 15).astype(np.int32) + 16 * options.origins
+    rows[:, Key.ORIGIN] = origin * 2 + (model.lexicon.tag_traits[enter] & PROPER)
+    rows[:, Key.ORIGIN_TAG] = origin * 1013 + tag
+    return rows, (-surprise - model.priors.states[enter]).astype(np.float32)
+
+
+def describe(model: Model, options: Options, starts: Ints, expected: Floats, looked_up: Lookup) -> tuple[Ints, Floats]:
+    """Each type's attributes, and its evidence for each language."""
+    top = starts[:-1]
+    variant = options.variants[top]
+    ends = looked_up.affixes[variant]
+    respelt = np.flatnonzero(options.respelt[top])
+    forms = model.lexicon.entry_forms[options.entries[top[respelt]]].tolist()
+    ends[respelt] = shapes.affixes(list(map(model.tries.keys.restore_key, forms)))
+    shape = looked_up.variants.shapes[variant]
+    found = np.zeros((len(top), OF_TYPE), np.int32)
+    found[:, Attribute.SPELLING] = looked_up.affixes[variant, shapes.WHOLE]
+    found[:, Attribute.SHAPE] = shape
+    found[:, Attribute.EVIDENCE] = np.searchsorted([1e-4, 3e-3, 0.05, 0.5, 1.5, 5, 30, 500], expected)
+    found[:, Attribute.SUFFIX1 : Attribute.SUFFIX4 + 1] = ends[:, shapes.SUFFIXES : shapes.SUFFIXES + 4]
+    found[:, Attribute.PREFIX2 : Attribute.PREFIX3 + 1] = ends[:, shapes.PREFIX_2 : shapes.PREFIX_3 + 1]
+    found[:, Attribute.LENGTH] = np.minimum(lengths(looked_up.keys)[variant], 10)
+    found = redescribe(model, found, options, starts)
+    found[:, Attribute.FORM] = np.where(shape & shapes.DIGIT, 1, found[:, Attribute.FORM])
+
+    traits = model.lexicon.tag_traits[options.states[:, 0]]
+    native = expected * _share(options, starts, traits & FOREIGN == 0) / _RUNNING_WORDS
+    likelihoods = np.maximum.reduceat(looked_up.likelihoods, looked_up.variants.starts[:-1])
+    likelihoods[:, NATIVE] = native + likelihoods[:, NATIVE] * 0.1
+    logs = np.log(likelihoods + 1e-37)
+    evidence = np.clip(logs - logs[:, [NATIVE]], -_SURE, _SURE)
+    found[:, Attribute.LANGUAGE] = np.searchsorted([-4, 0, 3, 6], evidence[:, 1:].max(axis=1, initial=-_SURE))
+    # Names, numerals and abbreviations stand in any language.
+    evidence *= 1 - 0.7 * _share(options, starts, traits & PROPER > 0)[:, None]
+    neutral = shape & (shapes.DIGIT | shapes.DOT | shapes.PUNCTUATION | shapes.SYMBOL | shapes.DAMAGED) > 0
+    evidence[neutral | (found[:, Attribute.LENGTH] == 1) & (shape & shapes.CAPITAL == 0)] = 0
+    return found, evidence
+
+
+def redescribe(model: Model, attributes: Ints, options: Options, starts: Ints) -> Ints:
+    """Set the attributes that depend on a type's candidates."""
+    top, tags = starts[:-1], options.states[:, 0]
+    traits = model.lexicon.tag_traits[tags]
+    likely = np.where(options.shares > 0.08, (tags.astype(np.int64) + 1) ** 3 * 40503, 0)
+    numeral = (options.origins[top] == COMPOSED) & (attributes[:, Attribute.SHAPE] & shapes.DIGIT > 0)
+    attributes[:, Attribute.FORM] = np.where(numeral, 1, options.forms[top])
+    attributes[:, Attribute.TAG] = options.states[top, 1]
+    attributes[:, Attribute.TAGS] = np.add.reduceat(likely, top) & 0x7FFFFFFF
+    attributes[:, Attribute.RESPELT] = options.respelt[top] & (traits[top] & VERBATIM == 0)
+    verbal = model.lexicon.tag_traits[options.states[:, 1]] & VERB > 0
+    attributes[:, Attribute.VERBAL] = np.searchsorted([0.1, 0.4, 0.9], _share(options, starts, verbal))
+    return attributes
+
+
+def _share(options: Options, starts: Ints, which: Flags) -> Array:
+    return np.add.reduceat(options.shares * which, starts[:-1])

@@ -1,0 +1,119 @@
+"""Scoring candidates by hashed features of the words around them."""
+
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from adorner.arrays import Array
+from adorner.compiled import compiled
+from adorner.passage import Floats, Ints
+from adorner.tagging.hmm import LEAVE, Lattice
+
+
+class Attribute(IntEnum):
+    """Columns of `Lattice.attributes`. Stored models name them by number, so new ones go at the end."""
+
+    NOTHING = 0
+    SPELLING = auto()
+    FORM = auto()
+    """The likeliest standard spelling, so that context looks the same in every period."""
+    TAG = auto()
+    """The likeliest tag, out of context."""
+    TAGS = auto()
+    """The likely tags."""
+    SHAPE = auto()
+    EVIDENCE = auto()
+    """How often the spelling has been seen, or how sure the search is of it."""
+    SUFFIX1 = auto()
+    SUFFIX2 = auto()
+    SUFFIX3 = auto()
+    SUFFIX4 = auto()
+    PREFIX2 = auto()
+    PREFIX3 = auto()
+    LENGTH = auto()
+    LANGUAGE = auto()
+    RESPELT = auto()
+    VERBAL = auto()
+    """How likely it is to be a verb, from 0 to 3."""
+    # Those below depend on where the token stands.
+    PLACE = auto()
+    """First in its block, sentence or verse line, or none of these."""
+    KIND = auto()
+    PERIOD = auto()
+    """How old the spelling round about is."""
+    HABIT = auto()
+    """How often the passage uses the word, and whether always with a capital."""
+    VERB = auto()
+    """The last likely verb before it in the sentence."""
+    GOVERNOR = auto()
+    """The last word before it that is surely a verb, or `to`, and what lies between."""
+    COMING = auto()
+    """How far off the next likely verb or mark is, and which."""
+    ABBREVIATED = auto()
+    """How often the word has been seen with a dot of its own."""
+
+
+class Key(IntEnum):
+    """Columns of `Lattice.candidates`: what about a candidate a feature is paired with."""
+
+    TAG = LEAVE + 1
+    FORM = auto()
+    FORM_TAG = auto()
+    RANK = auto()
+    """Its probability out of context, and which fallback proposed it."""
+    ORIGIN = auto()
+    """Which fallback proposed it, and whether it changes the spelling."""
+    ORIGIN_TAG = auto()
+
+
+SLOTS = 3
+OF_TYPE = Attribute.PLACE
+
+
+class Weights(NamedTuple):
+    """A row of `templates` is a `Key`, then `SLOTS` pairs of `Attribute` and offset from the token."""
+
+    templates: Ints
+    values: Array
+    unit: Floats
+    """What 1 in `values` is worth; stored models keep a byte a weight."""
+
+
+@compiled
+def hash_features(attributes: Ints, token: int, first: int, last: int, templates: Ints, hashes: Array) -> None:
+    for feature in range(len(templates)):
+        mixed = np.int64(feature + 1)
+        for slot in range(SLOTS):
+            other = token + templates[feature, 2 + 2 * slot]
+            value = attributes[other, templates[feature, 1 + 2 * slot]] if first <= other < last else -1
+            mixed = (mixed ^ value) * 0x5851F42D4C957F2D
+        hashes[feature] = mixed >> 32
+
+
+@compiled
+def score_block(lattice: Lattice, first: int, last: int, weights: Weights, hashes: Array, scores: Floats) -> None:
+    """Fill `scores`, which begins at the block. A key is added to the hash so that rival tags share a cache line."""
+    templates, values, pool = weights.templates, weights.values, lattice.candidates
+    mask, base = len(values) - 1, lattice.starts[first]
+    for token in range(first, last):
+        start, count = lattice.starts[token] - base, lattice.starts[token + 1] - lattice.starts[token]
+        if count == 1:
+            scores[start] = 0
+            continue
+        hash_features(lattice.attributes, token, first, last, templates, hashes)
+        for each in range(count):
+            row, total = lattice.firsts[token] + each, np.float32(0)
+            for feature in range(len(templates)):
+                total += values[(hashes[feature] + pool[row, templates[feature, 0]]) & mask]
+            scores[start + each] = lattice.emissions[row] + total * weights.unit[0]
+
+
+@compiled
+def score(lattice: Lattice, weights: Weights) -> Floats:
+    """The log weight of every candidate of every token."""
+    scores, hashes = np.empty(lattice.starts[-1], np.float32), np.empty(len(weights.templates), np.int64)
+    for block in range(len(lattice.blocks) - 1):
+        first, last = np.int64(lattice.blocks[block]), np.int64(lattice.blocks[block + 1])
+        score_block(lattice, first, last, weights, hashes, scores[lattice.starts[first] :])
+    return scores

@@ -1,0 +1,72 @@
+"""Finding foreign passages from the words themselves, since `xml:lang` is seldom there and often wrong."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from adorner.arrays import Array
+from adorner.compiled import compiled
+from adorner.passage import Floats, Ints
+from adorner.spelling.alphabet import SIZE, WILDCARD, Letters
+
+NATIVE = 0
+RANK_BITS = 2
+LISTED, COMMON, FUNCTION_WORD = 1, 2, 3
+_RANK_SHARES = np.array([0, 1.5e-6, 2e-4, 5e-3], np.float32)
+
+
+class Languages(NamedTuple):
+    """Language 0 is the model's own."""
+
+    trigrams: Floats
+    """By language, the log probability of a letter after two others."""
+    unlisted: Floats
+    """By language, the share of running words that its list lacks."""
+    ranks: Array
+    """For each word in the model's word lists, `RANK_BITS` a language."""
+
+
+def ranks_by_language(languages: Languages, ranks: Array) -> Array:
+    return ranks[:, None] >> RANK_BITS * np.arange(len(languages.unlisted)) & (1 << RANK_BITS) - 1
+
+
+def likelihoods(languages: Languages, by_letters: Floats, ranks: Array) -> Floats:
+    """How likely each word is in each language, from `spelt_like` and the word lists."""
+    listed = _RANK_SHARES[ranks_by_language(languages, ranks)]
+    return np.asarray(np.exp(by_letters) * languages.unlisted + listed, np.float32)
+
+
+@compiled
+def spelt_like(trigrams: Floats, letters: Letters) -> Floats:
+    """The log probability of each word's letters in each language, kept within what float32 can raise e to."""
+    codes, starts = letters
+    found = np.zeros((len(starts) - 1, trigrams.shape[1]), np.float32)
+    for word in range(len(starts) - 1):
+        history = np.int64(codes[starts[word]])
+        for place in range(starts[word] + 1, starts[word + 1]):
+            history = (history * SIZE + codes[place]) % SIZE**3
+            if codes[place] != WILDCARD:
+                for language in range(trigrams.shape[1]):
+                    found[word, language] = max(found[word, language] + trigrams[history, language], -70)
+    return found
+
+
+@compiled
+def passages(evidence: Floats, words: Ints, switch_costs: Floats) -> Array:
+    """The language of each token, on the likeliest path. `evidence` has a row of log odds for each word type."""
+    count = evidence.shape[1]
+    totals = np.full(count, -6.0)
+    totals[NATIVE] = 0
+    back = np.empty((len(words), count), np.uint8)
+    for token in range(len(words)):
+        leader = np.argmax(totals)
+        switched = totals[leader] - switch_costs[token]
+        for language in range(count):
+            back[token, language] = leader if switched > totals[language] else language
+            totals[language] = max(totals[language], switched) + evidence[words[token], language]
+    path = np.empty(len(words), np.uint8)
+    language = np.argmax(totals)
+    for token in range(len(words) - 1, -1, -1):
+        path[token] = language
+        language = np.int64(back[token, language])
+    return path

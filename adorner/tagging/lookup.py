@@ -1,0 +1,81 @@
+"""Looking a batch of spellings up in a model's tries and word lists."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import marisa_trie
+import numpy as np
+
+from adorner.arrays import Array, ranges
+from adorner.model import Model
+from adorner.passage import Flags, Floats, Ints
+from adorner.spelling.alphabet import letters_of
+from adorner.tagging.guesser import endings_of
+from adorner.tagging.languages import NATIVE, likelihoods, ranks_by_language, spelt_like
+from adorner.tagging.lexicon import key_of
+from adorner.tagging.proposals import Variants
+from adorner.tokens.shapes import CAPITAL, DAMAGED, DIGIT, DOT, PUNCTUATION, SYMBOL, affixes, shapes
+
+# How often a word new to the model is expected: so many times the probability of its letters, or at least so often
+# if a word list has it. On the scale of the lexicon's counts.
+_NEW_WORDS, _NEW_NAMES, _LISTED = 2e4, 2e5, 0.02
+_MOST_DAMAGE = 0.6
+
+
+class Lookup(NamedTuple):
+    """A row for each spelling."""
+
+    keys: list[str]
+    variants: Variants
+    affixes: Ints
+    seen: Floats
+    known: Flags
+    likelihoods: Floats
+    """By language."""
+
+
+def numbers_in(trie: marisa_trie.Trie, keys: list[str]) -> Ints:
+    get = trie.get
+    return np.array([get(key, -1) for key in keys], np.int32)
+
+
+def look_up(model: Model, spellings: list[str], starts: Ints, commoner_marks: Mapping[str, str]) -> Lookup:
+    """`starts` groups the spellings that one word may stand for."""
+    shape = shapes(spellings)
+    keys = key_of("\n".join(spellings)).replace("•…", "••").split("\n")
+    if commoner_marks:
+        for place in np.flatnonzero(shape == PUNCTUATION).tolist():
+            mark = commoner_marks.get(spellings[place], keys[place])
+            keys[place] = mark if mark in model.tries.keys else ","
+    numbers = numbers_in(model.tries.keys, keys)
+    # `my selfe` is known as it stands, `hym silf` only by way of `himself`.
+    for place in np.flatnonzero(numbers < 0).tolist():
+        if " " in keys[place]:
+            keys[place] = keys[place].replace(" ", "")
+            numbers[place] = model.tries.keys.get(keys[place], -1)
+    listed = numbers_in(model.tries.listed, keys)
+    ranks = np.where(listed >= 0, model.languages.ranks[listed], 0)
+    is_listed = ranks_by_language(model.languages, ranks)[:, NATIVE] > 0
+    letters, ends = letters_of(keys), affixes(keys)
+    by_letters = spelt_like(model.languages.trigrams, letters)
+    novelty = np.exp(by_letters[:, NATIVE]) * np.where(shape & CAPITAL, _NEW_NAMES, _NEW_WORDS)
+    novelty = np.minimum(novelty, 0.05) + is_listed * _LISTED
+    searchable = (shape & (DIGIT | DOT | PUNCTUATION | SYMBOL) == 0) & (len(model.speller.olds) > 0)
+    for place in np.flatnonzero(shape & DAMAGED).tolist():
+        lost = keys[place].count("•")
+        searchable[place] &= 0 < lost <= _MOST_DAMAGE * len(keys[place])
+        novelty[place] *= 0.01 ** min(lost, 3)
+    variants = Variants(
+        starts, numbers, shape, endings_of(shape, ends), novelty.astype(np.float32), searchable, *letters
+    )
+    lexicon = model.lexicon
+    seen = _totals(lexicon.use_starts, lexicon.use_counts, numbers)
+    known = (seen > 0) | (_totals(lexicon.form_starts, lexicon.entry_counts, numbers) > 0) | is_listed
+    known |= (shape & (DIGIT | PUNCTUATION | SYMBOL)) > 0
+    return Lookup(keys, variants, ends, seen, known, likelihoods(model.languages, by_letters, ranks))
+
+
+def _totals(starts: Ints, counts: Array, numbers: Ints) -> Floats:
+    sizes = np.where(numbers >= 0, starts[numbers + 1] - starts[numbers], 0)
+    rows = counts[ranges(starts[numbers], sizes)].sum(axis=1)
+    return np.bincount(np.repeat(np.arange(len(numbers)), sizes), rows, len(numbers)).astype(np.float32)

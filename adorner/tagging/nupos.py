@@ -1,0 +1,72 @@
+"""The one tagset inside the English model, and how it is written as classic NUPOS or NUPOS 3.
+
+A fine tag is a NUPOS 3 tag, followed by the classic one where that says more about the context: `vvz:vbz`,
+`acp:c-acp`. What only describes the word (`j-jn`, `j-u`) is added on the way out.
+"""
+
+from collections.abc import Container
+from functools import cache
+
+from adorner import tagsets
+from adorner.resources import table
+
+NAME = "nupos"
+TAGSETS = ("nupos", "nupos3")
+NUMBER, ORDINAL, SYMBOL, UNKNOWN, ABBREVIATION, PROPER_NOUN = "crd", "ord", "sy", "zz", "ab", "nn1"
+WITH_USES = ("acp", "crq")
+"""Words that classic NUPOS tags by their use in the sentence, and NUPOS 3 does not."""
+
+_BY_WORD = {(tag, word): classic for tag, classic, words in table("classic-words.tsv") for word in words.split()}
+_ADJECTIVE_NOUN = {"j": "j-jn", "jc": "jc-jn", "js": "js-jn", "av-j": "av-jn", "n2-j": "n2-jn", "ng1-j": "ng1-jn"}
+
+
+def coarse(fine: str) -> str:
+    """The NUPOS 3 part of a simple fine tag."""
+    return fine.partition(":")[0] or fine
+
+
+def foreign_tags() -> list[str]:
+    """Of the languages whose passages can be found."""
+    return list(dict.fromkeys(row[0] for row in table("languages.tsv")))
+
+
+def is_foreign(tag: str) -> bool:
+    return tag.startswith("f")
+
+
+def is_name(tag: str) -> bool:
+    return tag.startswith("nn")
+
+
+def is_verbatim(tag: str) -> bool:
+    """Whether words with this tag are not English words to be looked for in a word list."""
+    return is_foreign(tag) or is_name(tag) or tag in (SYMBOL, UNKNOWN, ABBREVIATION)
+
+
+def fine(tag: str, reg: str, lemma: str, classic: str = "") -> str:
+    """The fine tag for a NUPOS 3 tag. Without `classic`, a tag in `WITH_USES` stays open."""
+    if tagsets.is_punctuation(tag) or is_verbatim(tag):
+        return tag
+    if tag in WITH_USES:
+        fixed = tagsets.convert(tag, "nupos3", "nupos", lemma)
+        classic = fixed if fixed in ("pp-f", "rg-crq", "ro-crq") and not classic.startswith("q") else classic
+        return f"{tag}:{classic}" if classic.endswith(("acp", "crq", "pp-f")) else tag
+    classic = _BY_WORD.get((tag, reg.lower())) or tagsets.convert(tag, "nupos3", "nupos", lemma)
+    return tag if classic == tagsets.convert(tag, "nupos3", "nupos") else f"{tag}:{classic}"
+
+
+def classic(fine: str, reg: str, lemma: str, adjective_nouns: Container[str]) -> str:
+    """The classic tag for a simple fine tag."""
+    if fine == ABBREVIATION:
+        return _BY_WORD.get((fine, reg.lower()), "np1" if reg[:1].isupper() else "n1")
+    plain, adjective_noun, negated = _classic_names(fine)
+    if negated and lemma.startswith("un") and not lemma.startswith(("under", "uni")):
+        return negated
+    return adjective_noun if lemma in adjective_nouns else plain
+
+
+@cache
+def _classic_names(fine: str) -> tuple[str, str, str]:
+    plain = fine.partition(":")[2] or tagsets.convert(fine, "nupos3", "nupos")
+    negated = f"{plain}-u" if f"{plain}-u" in tagsets.definitions("nupos") else ""
+    return plain, _ADJECTIVE_NOUN.get(plain, plain), negated

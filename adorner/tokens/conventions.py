@@ -1,0 +1,70 @@
+"""From a token as transcribed (`tok`) to its spelling with printing conventions written out (`spe`)."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import regex
+
+from adorner.passage import RAISED, SOFT_HYPHEN, UNMARKED_BREAK
+from adorner.resources import table
+
+MOST_SPELLINGS = 16
+_WRITTEN_MARKS = {SOFT_HYPHEN: "|", UNMARKED_BREAK: "+", RAISED: "^"}
+_READ_MARKS = str.maketrans({written: mark for mark, written in _WRITTEN_MARKS.items()})
+
+_RULES = [
+    (regex.compile(pattern.replace("@", RAISED)), [each.replace("@", RAISED).strip("∅") for each in readings])
+    for pattern, *readings in table("conventions.tsv")
+]
+_CERTAIN = [(pattern, readings[0]) for pattern, readings in _RULES if len(readings) == 1]
+_OPEN = [(pattern, readings) for pattern, readings in _RULES if len(readings) > 1]
+_ANY_OPEN = regex.compile("|".join(pattern.pattern for pattern, _ in _OPEN))
+
+
+def as_written(token: str) -> str:
+    """A token with its marks as `tok` shows them."""
+    if token.isprintable():
+        return token
+    for mark, written in _WRITTEN_MARKS.items():
+        token = token.replace(mark, written)
+    return token
+
+
+def written_out(tokens: Sequence[str], early_print: bool = True) -> list[str]:
+    """Each token with the conventions that have only one reading written out."""
+    text = "\n".join(tokens).replace(SOFT_HYPHEN, "").replace(UNMARKED_BREAK, "")
+    if early_print:
+        for pattern, reading in _CERTAIN:
+            text = pattern.sub(reading, text)
+    return text.replace(RAISED, "").split("\n") if tokens else []
+
+
+def spellings(word: str) -> list[str]:
+    """What a word from `written_out` may stand for: `thē` is `then` or `them`."""
+    if not _ANY_OPEN.search(word):
+        return [word]
+    found = [word]
+    for pattern, readings in _OPEN:
+        found = [each for spelling in found for each in _expanded(spelling, pattern, readings)][:MOST_SPELLINGS]
+    return [spelling.upper() if len(word) > 2 and word.isupper() else spelling for spelling in found]
+
+
+def _expanded(word: str, pattern: regex.Pattern[str], readings: list[str]) -> list[str]:
+    first, *rest = pattern.split(word)
+    found = [first]
+    for following in rest:
+        found = [start + reading + following for reading in readings for start in found][:MOST_SPELLINGS]
+    return found
+
+
+@lru_cache(maxsize=1 << 16)
+def spelling_of(tok: str, reg: str = "") -> str:
+    """The `spe` of a `tok` in an adorned file. Where it has several, the one most like `reg`."""
+    if (tok.isascii() and tok.isalpha() and "vv" not in tok.lower()) or (len(tok) == 1 and tok.isascii()):
+        return tok
+    options = spellings(written_out([tok.translate(_READ_MARKS)])[0] or tok)
+    if len(options) == 1:
+        return options[0]
+    from rapidfuzz.distance import Levenshtein
+
+    return min(options, key=lambda spelling: Levenshtein.distance(spelling.lower(), reg.lower()) if reg else 0)

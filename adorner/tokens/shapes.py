@@ -1,0 +1,71 @@
+"""What can be told of a spelling by looking at it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+
+from adorner.arrays import code_points, lengths, offsets
+from adorner.compiled import compiled
+from adorner.passage import Ints
+
+CAPITAL, ALL_CAPITALS, DIGIT, HYPHEN, DOT, APOSTROPHE, ROMAN, PUNCTUATION, DAMAGED, SYMBOL = (1 << n for n in range(10))
+
+# Early printers write four as iiij, close with j, and part the thousands and hundreds with dots.
+_NUMERAL = r"M{0,4}\.?(?:CM|CD|D?\.?C{0,6})\.?(?:XC|XL|L?X{0,4})\.?(?:IX|I[VU]|[VU]?(?:I{0,4}|I{0,3}J))"
+_ROMAN = regex.compile(rf"(?![A-Z][a-z]+\.?$)\.?(?=[^.])(?i:{_NUMERAL})\.?")
+_PARTS = regex.compile(
+    r"(?P<gap>[〈〈]\S*?[〉〉])|(?P<damaged>•)|(?P<letter>[\p{L}&])|(?P<digit>\p{N})|(?P<hyphen>-)|(?P<dot>\.$)"
+    r"|(?P<apostrophe>['’])|(?P<symbol>[\p{S}\p{Co}%‰°])"
+)
+_BITS = {"gap": DAMAGED, "damaged": DAMAGED, "digit": DIGIT, "hyphen": HYPHEN, "dot": DOT, "apostrophe": APOSTROPHE}
+_ROMAN_LETTERS = "MDCLXVIJUmdclxviju."
+
+# Columns of `affixes`: the whole word, its last one to five letters, its first two and three.
+WHOLE, SUFFIXES, LONGEST_SUFFIX, PREFIX_2, PREFIX_3 = 0, 1, 5, 6, 7
+
+
+def shape(spelling: str) -> int:
+    bits = 0
+    letters = spelling
+    if not spelling.isalpha():
+        parts = {match.lastgroup or "" for match in _PARTS.finditer(spelling)}
+        if not parts & {"letter", "digit", "damaged", "gap"}:
+            return SYMBOL if "symbol" in parts else PUNCTUATION
+        bits = sum({_BITS.get(part, 0) for part in parts})
+        letters = spelling.lstrip("'’.")
+    if letters[:1].isupper():
+        bits |= CAPITAL | (ALL_CAPITALS if len(letters) > 2 and letters.isupper() else 0)
+    if not spelling.strip(_ROMAN_LETTERS) and _ROMAN.fullmatch(spelling):
+        bits |= ROMAN
+    return bits
+
+
+def shapes(spellings: Sequence[str]) -> Ints:
+    return np.fromiter(map(shape, spellings), np.int32, len(spellings))
+
+
+def affixes(words: Sequence[str]) -> Ints:
+    """Hashes of each word and of its ends. Stored models depend on the values."""
+    return _affixes(code_points("".join(words)), offsets(lengths(words)))
+
+
+@compiled
+def _affixes(text: Ints, starts: Ints) -> Ints:
+    hashes = np.empty((len(starts) - 1, PREFIX_3 + 1), np.int32)
+    for word in range(len(starts) - 1):
+        first, last = starts[word], starts[word + 1]
+        forward = backward = 17
+        for place in range(max(last - first, LONGEST_SUFFIX)):
+            if place < last - first:
+                forward = (forward ^ text[first + place]) * 16777619 & 0x7FFFFFFF
+                letter = text[last - 1 - place]
+                backward = (backward ^ (48 if 48 <= letter <= 57 else letter)) * 16777619 & 0x7FFFFFFF
+            else:
+                backward = backward * 31 & 0x7FFFFFFF
+            if place < LONGEST_SUFFIX:
+                hashes[word, SUFFIXES + place] = backward
+            if place == 1 or place == 2:
+                hashes[word, PREFIX_2 + place - 1] = forward
+        hashes[word, WHOLE] = forward
+    return hashes

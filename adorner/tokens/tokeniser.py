@@ -1,0 +1,158 @@
+"""A passage's tokens: cut by their characters, then parted or joined where the lexicon and the context say so."""
+
+from collections.abc import Collection
+from functools import cache
+
+import numpy as np
+
+from adorner.arrays import Array, code_points, offsets, ranges
+from adorner.passage import Ints, Passage
+from adorner.resources import table
+from adorner.tagging.context import Stretch, attributes_of
+from adorner.tagging.features import Attribute
+from adorner.tagging.vocabulary import Vocabulary
+from adorner.tokens import shapes
+from adorner.tokens.stops import dot_questions, listed_abbreviations
+from adorner.tokens.types import Tokens, Types
+
+
+@cache
+def _halves() -> list[list[Ints]]:
+    rows = [[*row, "", ""][:4] for row in table("halves.tsv")]
+    return [[shapes.affixes(words.split())[:, shapes.WHOLE] for words in row] for row in rows]
+
+
+class Tokeniser:
+    def __init__(self, vocabulary: Vocabulary, abbreviations: Collection[str] = ()) -> None:
+        model = vocabulary.model
+        self.vocabulary = vocabulary
+        self.types = Types(vocabulary)
+        self.abbreviations = {*abbreviations, *model.facts.abbreviations}
+        self.abbreviations |= listed_abbreviations() if model.is_nupos else set()
+
+    def tokenise(self, passage: Passage) -> Tokens:
+        """Given pieces of a contraction come back as one token, since they are tagged as one."""
+        tokens = self._cut(passage)
+        if len(tokens.types) and not tokens.given.all():
+            tokens = self._parted_at_seams(passage, tokens)
+            tokens = self._joined(passage, tokens, self._elisions(passage, tokens))
+            tokens = self._joined(passage, tokens, self._dotted(passage, tokens))
+            tokens = self._joined(passage, tokens, self._first_halves(passage, tokens))
+        return self._joined(passage, tokens, self._contractions(passage, tokens))
+
+    def stretch(self, passage: Passage, tokens: Tokens) -> Stretch:
+        firsts = np.searchsorted(tokens.starts, passage.block_starts)
+        sizes = np.diff(firsts, append=len(tokens.starts))
+        newlines = np.flatnonzero(code_points(passage.text) == ord("\n"))
+        line_starts = np.zeros(len(tokens.starts) + 1, np.bool_)
+        line_starts[np.searchsorted(tokens.starts, newlines)] = True
+        kinds = np.repeat(passage.block_kinds, sizes).astype(np.int32)
+        return Stretch(self.types.words(tokens.types), offsets(sizes[sizes > 0]), kinds, line_starts[:-1])
+
+    def _cut(self, passage: Passage) -> Tokens:
+        starts, ends = passage.given_starts, passage.given_ends
+        if not len(starts):
+            return self.types.cut(passage.text)
+        points = code_points(passage.text)
+        points[ranges(starts, ends - starts)] = ord(" ")
+        rest = self.types.cut(points.tobytes().decode("utf-32-le"))
+        given = Tokens(starts, ends, self.types.of_spans(passage.text, starts, ends), np.ones(len(starts), np.bool_))
+        both = Tokens(*map(np.concatenate, zip(given, rest, strict=True)))
+        return both.at(np.argsort(both.starts, kind="stable"))
+
+    def _joined(self, passage: Passage, tokens: Tokens, firsts: Array) -> Tokens:
+        """With each token at `firsts` joined to the next."""
+        if not len(firsts):
+            return tokens
+        opens = np.ones(len(tokens.starts), np.bool_)
+        opens[firsts + 1] = False
+        joined = tokens.at(opens)._replace(ends=tokens.ends[np.roll(opens, -1)])
+        new = np.unique(np.cumsum(opens)[firsts] - 1)
+        joined.types[new] = self.types.of_spans(passage.text, joined.starts[new], joined.ends[new])
+        return joined
+
+    def _parted_at_seams(self, passage: Passage, tokens: Tokens) -> Tokens:
+        """`<hi>Mars</hi>governs` is two words and `<hi>Un</hi>important` is one."""
+        text, seen, cuts = passage.text, self.types.seen, {}
+        places = np.searchsorted(tokens.starts, passage.seams, side="right") - 1
+        for seam, place in zip(passage.seams.tolist(), places.tolist(), strict=True):
+            left, right = text[tokens.starts[place] : seam], text[seam : tokens.ends[place]]
+            if len(left) > 1 and len(right) > 1 and not tokens.given[place] and not seen(left + right):
+                new_capital = left[-1].islower() and right[0].isupper()
+                if new_capital or (seen(right) >= (3 if len(right) > 3 else 200) and (seen(left) or left[0].isupper())):
+                    cuts[place] = seam
+        if not cuts:
+            return tokens
+        places, seams = np.array(list(cuts)), np.array(list(cuts.values()))
+        parted = tokens.at(np.sort(np.append(np.arange(len(tokens.starts)), places)))
+        lefts = places + np.arange(len(places))
+        parted.ends[lefts] = parted.starts[lefts + 1] = seams
+        for halves in (lefts, lefts + 1):
+            parted.types[halves] = self.types.of_spans(text, parted.starts[halves], parted.ends[halves])
+        return parted
+
+    def _shapes(self, tokens: Tokens) -> Array:
+        words = self.types.words(tokens.types)
+        return self.vocabulary.attributes.all[words, Attribute.SHAPE]
+
+    def _among(self, tokens: Tokens, marks: str) -> Array:
+        types = [self.types.tokens.get(mark, -1) for mark in marks]
+        return np.flatnonzero(np.isin(tokens.types, types) & ~tokens.given)
+
+    def _after_words(self, tokens: Tokens, places: Array) -> Array:
+        """Which of `places` touch a word before them that may be joined to."""
+        is_word = self._shapes(tokens.at(places - 1)) & (shapes.PUNCTUATION | shapes.SYMBOL) == 0
+        return np.asarray(is_word & (tokens.starts[places] == tokens.ends[places - 1]) & ~tokens.given[places - 1])
+
+    def _elisions(self, passage: Passage, tokens: Tokens) -> Array:
+        """The words that own the apostrophe after them (`kings'`), because no quotation is open for it to close."""
+        quotes = self._among(tokens, "'’‘`")
+        blocks = np.searchsorted(passage.block_starts, tokens.starts[quotes], side="right").tolist()
+        after_ink, found, open_in = tokens.touching()[quotes].tolist(), [], 0
+        for quote, block, after_word, closes in zip(
+            quotes.tolist(), blocks, self._after_words(tokens, quotes).tolist(), after_ink, strict=True
+        ):
+            if after_word and open_in != block and passage.text[tokens.starts[quote]] in "'’":
+                found.append(quote - 1)
+            else:
+                open_in = 0 if closes and passage.text[tokens.starts[quote]] in "'’" and open_in == block else block
+        return np.array(found, np.intp)
+
+    def _dotted(self, passage: Passage, tokens: Tokens) -> Array:
+        """The words that own the dot after them."""
+        dots = self._among(tokens, ".")
+        sites = dots[self._after_words(tokens, dots)] - 1
+        stretch = self.stretch(passage, tokens)
+        attributes = attributes_of(stretch, self.vocabulary)
+        questions, certain = dot_questions(stretch, attributes, sites, self.vocabulary, self.abbreviations)
+        return np.asarray(sites[certain | questions.answers(self.vocabulary.model.dots)])
+
+    def _first_halves(self, passage: Passage, tokens: Tokens) -> Array:
+        if not self.vocabulary.model.is_nupos:
+            return np.empty(0, np.intp)
+        words = self.types.words(tokens.types)
+        forms = np.pad(self.vocabulary.attributes.all[words, Attribute.FORM], (1, 2))
+        likely = np.flatnonzero(np.isin(forms[2:-1], np.concatenate([row[1] for row in _halves()])))
+        found = np.zeros(len(likely), np.bool_)
+        for firsts, seconds, not_before, not_after in _halves():
+            fits = np.isin(forms[likely + 1], firsts) & np.isin(forms[likely + 2], seconds)
+            found |= fits & ~np.isin(forms[likely], not_before) & ~np.isin(forms[likely + 3], not_after)
+        likely = likely[found]
+        one_space = tokens.starts[likely + 1] > tokens.ends[likely]
+        block = np.searchsorted(passage.block_starts, tokens.starts[[likely, likely + 1]], side="right")
+        spans = zip(tokens.ends[likely].tolist(), tokens.starts[likely + 1].tolist(), strict=True)
+        one_line = np.array(["\n" not in passage.text[end:start] for end, start in spans], np.bool_)
+        free = ~tokens.given[likely] & ~tokens.given[likely + 1]
+        return np.asarray(likely[one_space & one_line & free & (block[0] == block[1])])
+
+    def _contractions(self, passage: Passage, tokens: Tokens) -> Array:
+        """Given words that touch the next, where the model can read the two as one contraction."""
+        if not tokens.given.any():
+            return np.empty(0, np.intp)
+        is_piece = tokens.given & (self._shapes(tokens) != shapes.PUNCTUATION)
+        follows = is_piece & np.roll(is_piece, 1) & tokens.touching()
+        firsts = np.flatnonzero(np.roll(follows, -1) & ~follows & ~np.roll(follows, -2))
+        wholes = self.types.words(self.types.of_spans(passage.text, tokens.starts[firsts], tokens.ends[firsts + 1]))
+        rows, counts = self.vocabulary.spans.all[wholes].T
+        in_two = np.repeat(np.arange(len(firsts)), counts)[self.vocabulary.pieces.all[ranges(rows, counts)] == 2]
+        return firsts[np.unique(in_two)]

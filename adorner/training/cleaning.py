@@ -1,0 +1,157 @@
+"""Deciding which of a machine-labelled corpus's standard spellings and lemmas to believe.
+
+Where its labeller knew no better, a corpus gives `thynkyth` as the standard spelling and lemma of `thynkyth`.
+Such labels are mended from the rest of the corpus or else emptied, so that the standardiser answers for them.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+
+from adorner.resources import table
+from adorner.spelling.inflections import POSSESSIVE_TAGS, form_of, inflected, paradigms
+from adorner.spelling.standardiser import possessive, respelt
+from adorner.tagging import nupos
+from adorner.tagging.lexicon import PIECE, key_of
+from adorner.training.corpus import Corpus, Label, Text
+from adorner.training.likeness import unlikeness
+from adorner.training.wordlists import WordLists
+
+_Key = TypeVar("_Key", bound=Hashable)
+_Value = TypeVar("_Value")
+_OPEN_CLASSES = ("n", "j", "vv", "av", "ord", "crd", "uh")
+_WIDESPREAD = 12
+"""In this many texts, a word is kept though no list vouches for it."""
+
+
+@cache
+def regular_forms(headword: str) -> frozenset[str]:
+    forms = (form_of(inflected(headword, each), each.tag) for paradigm in paradigms().values() for each in paradigm)
+    return frozenset(forms)
+
+
+def majorities(votes: Iterable[tuple[_Key, _Value, float]]) -> dict[_Key, _Value]:
+    totals: defaultdict[_Key, defaultdict[_Value, float]] = defaultdict(lambda: defaultdict(float))
+    for key, value, weight in votes:
+        totals[key][value] += weight
+    return {key: max(weights, key=weights.__getitem__) for key, weights in totals.items()}
+
+
+class Cleaning:
+    """`labels` has a label for each of the corpus's, in the same order."""
+
+    def __init__(self, corpus: Corpus, lists: WordLists) -> None:
+        self._corpus = corpus
+        self._counts = self._count(lambda text: True)
+        changes = np.array([label.reg != key_of(label.spelling) for label in corpus.labels])
+        self._modern = self._count(lambda text: not changes[text.labels].mean() > 0.002)
+        in_texts = np.concatenate([np.unique(text.labels) for text in corpus.texts])
+        self._spread = np.bincount(in_texts, minlength=len(corpus.labels)).tolist()
+        self.headwords = {lemma for _, lemma, _ in (*lists.early, *lists.late)}
+        self.dictionary = self.headwords
+        self.labels = [_with_old_form(label) for label in corpus.labels]
+        if self.headwords:
+            self._mend(lists)
+        self._follow_house_style()
+
+    def _count(self, counts: Callable[[Text], bool]) -> list[int]:
+        labels = np.concatenate([text.labels if counts(text) else text.labels[:0] for text in self._corpus.texts])
+        return list(np.bincount(labels, minlength=len(self._corpus.labels)).tolist())
+
+    def _mend(self, lists: WordLists) -> None:
+        rows = [(key_of(each.spelling), each, count) for each, count in zip(self.labels, self._counts, strict=True)]
+        rows = [row for row in rows if row[1].tag and row[2]]
+        respelt_pairs = Counter[tuple[str, str]]()
+        for key, label, count in rows:
+            respelt_pairs[label.reg, label.lemma] += count * (form_of(label.reg, label.tag) != form_of(key, label.tag))
+        # A label that leaves the spelling alone may only be silent, so it counts for less.
+        usual = majorities(((key, each.lemma), each.reg, n * (1 if each.reg != key else 0.4)) for key, each, n in rows)
+        old = {key for (key, _), reg in usual.items() if reg.replace("'", "") != key.replace("'", "")}
+        old |= {spelling for spelling, reg in lists.pairs if spelling != reg}
+        old |= {spelling for spelling, lemma, _ in lists.early if spelling not in regular_forms(lemma)}
+        self.dictionary = lists.dictionary - old | self.headwords
+        modern = {(each.reg, each.lemma) for each, count in zip(self.labels, self._modern, strict=True) if count}
+        lemmas = self.dictionary | {lemma for _, lemma in modern if lemma not in old}
+
+        def believed(label: Label) -> bool:
+            if nupos.is_verbatim(label.tag) or PIECE in label.tag or not label.reg[:1].isalpha():
+                return True
+            form, pair = form_of(label.reg, label.tag), (label.reg, label.lemma)
+            if label.lemma.lower() in lemmas and form in regular_forms(label.lemma.lower()):
+                return True
+            if usual.get(pair, label.reg).replace("'", "") != label.reg.replace("'", ""):
+                return False
+            return pair in modern or respelt_pairs[pair] >= 3 or label.tag == "jnn"
+
+        good = [(key, each, count) for key, each, count in rows if believed(each)]
+        by_tag = majorities(((key, each.tag), each[1:3], count) for key, each, count in good)
+        by_lemma = majorities(((key, each.lemma), each.reg, count) for key, each, count in good)
+        for number, label in enumerate(self.labels):
+            key = key_of(label.spelling)
+            if nupos.is_name(label.tag) and PIECE not in label.tag:
+                label = self._name(label, self._spread[number])
+            elif label.tag and not believed(label):
+                if mended := by_tag.get((key, label.tag)):
+                    label = label._replace(reg=mended[0], lemma=mended[1])
+                elif reg := by_lemma.get((key, label.lemma)):
+                    label = label._replace(reg=reg if label.tag.startswith(POSSESSIVE_TAGS) else form_of(reg, "ng"))
+                elif self._spread[number] < (_WIDESPREAD if label.tag.startswith(_OPEN_CLASSES) else 3):
+                    label = label._replace(reg="", lemma="")
+            self.labels[number] = _with_apostrophe(label)
+
+    def _name(self, label: Label, spread: int) -> Label:
+        """One play's `Scilla` may be Sulla, but that says nothing of another's."""
+        own = respelt(key_of(label.spelling), is_name=True)
+        if label.reg == key_of(label.spelling) or (spread < 3 and unlikeness(own, label.reg) > 0.25):
+            same = label.reg == key_of(label.spelling) or label.tag == nupos.PROPER_NOUN
+            lemma = own.capitalize() if label.lemma.lower() == label.reg != own else label.lemma
+            return label._replace(reg=own, lemma=lemma) if same else label._replace(reg="", lemma="")
+        return label
+
+    def _follow_house_style(self) -> None:
+        """Empty the tags that other corpora give by a convention which the NUPOS 3 texts do not share."""
+        ours, all_texts = self._count(lambda text: text.tagset == "nupos3"), self._counts
+        house, others = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+        for label, count, total in zip(self.labels, ours, all_texts, strict=True):
+            for tag in (nupos.coarse(label.tag), "*"):
+                house[label.reg, tag] += count
+                others[label.reg, tag] += total - count
+        self.house_tags = house
+        for number, label in enumerate(self.labels):
+            pair, word = (label.reg, nupos.coarse(label.tag)), (label.reg, "*")
+            if (
+                label.reg
+                and house[word] > 60
+                and house[pair] < 0.005 * house[word]
+                and others[pair] > 0.4 * others[word]
+            ):
+                self.labels[number] = Label(label.spelling, "", "", "")
+
+
+@cache
+def _old_forms() -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for old, moderns in table("old-forms.tsv"):
+        for modern in moderns.split():
+            found[modern].append(old)
+    return dict(found)
+
+
+def _with_old_form(label: Label) -> Label:
+    key = key_of(label.spelling)
+    if label.reg != key and label.reg in _old_forms():
+        return label._replace(reg=min([label.reg, *_old_forms()[label.reg]], key=lambda form: unlikeness(key, form)))
+    old_ending = label.tag.startswith("vvz") and key.endswith(("th", "the")) and not label.reg.endswith("th")
+    return label._replace(reg="", lemma="") if old_ending and PIECE not in label.tag else label
+
+
+def _with_apostrophe(label: Label) -> Label:
+    if label.reg and label.tag.startswith(POSSESSIVE_TAGS) and PIECE not in label.tag:
+        plural = "2" in label.tag and label.reg[:-1] in regular_forms(label.lemma) | {label.lemma.lower()}
+        regular = label.reg in regular_forms(label.lemma.lower())
+        reg = label.reg.replace("ies", "y's") if "1" in label.tag and label.lemma.endswith("y") else label.reg
+        return label._replace(reg=possessive(reg, label.lemma, plural or ("2" in label.tag and regular)))
+    return label

@@ -1,0 +1,175 @@
+"""The English lexicon: the corpus's readings, every regular form of every headword, and the word lists' spellings."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+from adorner import tagsets
+from adorner.resources import table
+from adorner.spelling.inflections import form_of, inflected, paradigms
+from adorner.spelling.standardiser import possessive, respelt
+from adorner.tagging import nupos
+from adorner.tagging.lexicon import PIECE
+from adorner.tokens.shapes import DAMAGED, DIGIT, PUNCTUATION, shape
+from adorner.training.cleaning import Cleaning, majorities
+from adorner.training.corpus import Label
+from adorner.training.likeness import nearest
+from adorner.training.tally import EVERY_FOLD, Entry, Tally
+from adorner.training.wordlists import WordLists
+
+_CLASS_TAGS = {
+    "noun": ("n", "ab"),
+    "verb": ("v", "j-v", "n1-v", "n2-v"),
+    "adjective": ("j", "av-j", "d", "ord", "crd", "po"),
+    "adverb": ("av", "acp", "crq", "xx", "uh"),
+    "other": ("",),
+}
+_PENN_WEIGHT, _MORPHADORNER_WEIGHT = 1.0, 0.3
+_FEWEST_EXPECTED = 0.012
+"""An inflection expected less often than this is left out, which keeps the model small."""
+
+
+def english_tally(counted: Iterable[tuple[Label, int, float]], cleaning: Cleaning, lists: WordLists) -> Tally:
+    """From (label, fold, count)."""
+    rows = [row for row in counted if _belongs(row[0])]
+    rows += [
+        (Label(*row[:3], nupos.fine(row[3], *row[1:3])), EVERY_FOLD, int(row[4])) for row in table("extra-words.tsv")
+    ]
+    rows += [(piece, fold, count / 20) for label, fold, count in rows for piece in _pieces(label)]
+    lemmas = majorities(
+        ((each.reg, each.tag), each.lemma, count * (4 if each.lemma in cleaning.headwords else 1))
+        for each, _, count in rows
+    )
+    uses, tally = _uses(rows, lists), Tally()
+    for label, fold, count in rows:
+        for tag, share in _with_uses(label, uses):
+            tally.add(label.spelling, Entry(label.reg, tag, lemmas[label.reg, label.tag]), count * share, fold)
+    _add_inflections(tally, lists, cleaning)
+    _add_listed_spellings(tally, lists, cleaning)
+    return tally
+
+
+def _belongs(label: Label) -> bool:
+    kind = shape(label.spelling)
+    if kind == PUNCTUATION:
+        return label.spelling in ",.:;?!()—“”"
+    return bool(label.reg and label.lemma and label.tag) and not kind & (DAMAGED | DIGIT)
+
+
+def _pieces(label: Label) -> list[Label]:
+    """`'s` and `'t`, which some sources give as words of their own."""
+    if PIECE not in label.tag:
+        return []
+    pieces = zip(*(each.split(PIECE) for each in label[1:]), strict=True)
+    return [Label(reg, reg, lemma, tag) for reg, lemma, tag in pieces if "'" in reg]
+
+
+def _uses(rows: list[tuple[Label, int, float]], lists: WordLists) -> dict[tuple[str, str], Counter[str]]:
+    """How each lemma that is tagged by its use has been used, in the sources that say."""
+    found: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for label, _, count in rows:
+        if label.tag.startswith(nupos.WITH_USES) and ":" in label.tag and PIECE not in label.tag:
+            found[nupos.coarse(label.tag), label.reg][label.tag] += int(count)
+    for (spelling, lemma, tag), count in lists.tagged.items():
+        names = tagsets.matches(tag, "nupos")
+        if names.nupos3 in nupos.WITH_USES and found[names.nupos3, spelling].total() < 20:
+            found[names.nupos3, spelling][nupos.fine(names.nupos3, spelling, lemma, names.nupos)] += count
+    return found
+
+
+def _with_uses(label: Label, uses: Mapping[tuple[str, str], Counter[str]]) -> list[tuple[str, float]]:
+    """The fine tags that a label's tag may stand for, each with its share. A contraction takes the likeliest."""
+    options = []
+    for tag, reg, lemma in zip(*(each.split(PIECE) for each in (label.tag, label.reg, label.lemma)), strict=True):
+        if tag not in nupos.WITH_USES:
+            options.append([(tag, 1.0)])
+            continue
+        usual = nupos.fine(tag, reg, lemma, tagsets.convert(tag, "nupos3", "nupos", lemma))
+        counts = uses.get((tag, reg)) or uses.get((tag, lemma)) or Counter([usual])
+        shares = [(use, count / counts.total()) for use, count in counts.most_common() if ":" in use]
+        options.append([pair for pair in shares if pair[1] > 0.004] or [(usual, 1.0)])
+    return options[0] if len(options) == 1 else [(PIECE.join(each[0][0] for each in options), 1.0)]
+
+
+def _add_inflections(tally: Tally, lists: WordLists, cleaning: Cleaning) -> None:
+    classes = {each.tag: name for name, paradigm in paradigms().items() for each in paradigm if name != "adverb"}
+    weights: defaultdict[tuple[str, str], float] = defaultdict(float)
+    folds, attested = defaultdict(set), defaultdict[tuple[str, str], Counter[str]](Counter)
+    for use in tally.uses:
+        if word_class := classes.get(use.entry.tag):
+            weights[word_class, use.entry.lemma] += use.count
+            folds[word_class, use.entry.lemma].add(use.fold)
+        attested[use.entry.lemma, nupos.coarse(use.entry.tag)][use.entry.reg] += int(use.count)
+    known = {(entry.reg, entry.tag): entry for entry in tally.totals()}
+    verbatim = {reg for reg, tag in known if nupos.is_name(tag) or tag == "jnn"}
+    verbatim -= {reg for reg, tag in known if not nupos.is_verbatim(tag) and tag != "jnn"}
+    # Training leaves out each fold in turn, so a word from one fold alone must not be known through its paradigm.
+    weights = defaultdict(float, {word: n for word, n in weights.items() if len(folds[word]) > 1 or not lists.early})
+    for (_, lemma, word_class), count in (lists.early + lists.late).items():
+        if word_class in paradigms() and lemma not in verbatim and len(lemma) > 1:
+            weights[word_class, lemma] += count
+    derived: set[str] = set()
+    for word_class in ("verb", "adjective", "noun", "adverb", "name"):
+        for lemma, weight in [(lemma, n) for (name, lemma), n in weights.items() if name == word_class]:
+            closed = cleaning.house_tags[lemma, "*"] > 100 and (word_class, lemma) not in folds
+            # NUPOS files `loving` under the verb and `highly` under the adjective.
+            if closed or (lemma in derived and (word_class, lemma) not in folds) or lemma in ("be", "have", "do"):
+                continue
+            for each in paradigms()[word_class]:
+                reg, expected = inflected(lemma.lower(), each), each.share * weight**0.5
+                others = attested.get((lemma, "vvn" if each.tag == "j-vn" else each.tag), Counter())
+                irregular = each.tag != "vvz" and others.total() > 2 + 20 * others[reg]
+                if reg and not irregular and expected > _FEWEST_EXPECTED:
+                    entry = known.setdefault((reg, each.tag), Entry(reg, each.tag, lemma))
+                    tally.expected[entry][word_class == "name"] += expected
+                    derived.update([reg] if "-" in each.tag else [])
+
+
+def _add_listed_spellings(tally: Tally, lists: WordLists, cleaning: Cleaning) -> None:
+    totals = tally.totals()
+    by_lemma: defaultdict[str, list[Entry]] = defaultdict(list)
+    by_form: defaultdict[str, list[Entry]] = defaultdict(list)
+    for entry in totals:
+        if PIECE not in entry.tag and (nupos.is_name(entry.tag) or not nupos.is_verbatim(entry.tag)):
+            by_lemma[entry.lemma.lower()].append(entry)
+            by_form[form_of(entry.reg, entry.tag)].append(entry)
+
+    def share_out(spelling: str, entries: list[Entry], count: float) -> bool:
+        """Among the entries of the form that the spelling is most like, as they have been used."""
+        # `ye` for `the` and `then` for `than` are nothing like their forms, but the lemma leaves no doubt.
+        forms = {form_of(entry.reg, entry.tag) for entry in entries if totals[entry] > 0}
+        form = nearest(spelling.lower(), forms) or (max(entries, key=totals.__getitem__).reg if count > 200 else "")
+        fitting = [entry for entry in entries if form_of(entry.reg, entry.tag) == form]
+        total = sum(totals[entry] for entry in fitting)
+        for entry in fitting:
+            if totals[entry] > 0.02 * total:
+                written = spelling.capitalize() if nupos.is_name(entry.tag) else spelling
+                tally.add(written, entry, count * totals[entry] / total)
+        return bool(fitting)
+
+    for (spelling, lemma, word_class), count in (lists.early + lists.late).items():
+        entries = by_lemma[lemma] + [each for each in by_form[lemma] if "-" in each.tag and each.lemma != lemma]
+        entries += [each for each in by_form[f"{lemma}s"] if each.tag == "n2-vg"]
+        entries = [each for each in entries if each.tag.startswith(_CLASS_TAGS[word_class])] or entries
+        if entries and (count > 1 or (spelling, lemma, word_class) in lists.early or spelling in by_form):
+            share_out(spelling, entries, count * _PENN_WEIGHT)
+    spelt = {use.key for use in tally.uses}
+    for spelling, reg in sorted(lists.pairs):
+        if spelling not in spelt and by_form[reg]:
+            share_out(spelling, by_form[reg], 1.0)
+    for (spelling, lemma, classic), count in lists.tagged.items():
+        tag = tagsets.matches(classic, "nupos").nupos3
+        entries = [each for each in by_lemma[lemma.lower()] if nupos.coarse(each.tag) == tag]
+        found = bool(entries) and share_out(spelling, entries, count * _MORPHADORNER_WEIGHT)
+        if not found and tag in ("nn1", "nng1") and spelling.istitle() and spelling.lower() not in spelt:
+            reg = respelt(spelling.lower(), is_name=True)
+            entry = Entry(possessive(reg, lemma, False), tag, lemma) if tag == "nng1" else Entry(reg, tag, reg.title())
+            tally.add(spelling, entry, count * _MORPHADORNER_WEIGHT)
+    for word in sorted(lists.abbreviations):
+        if word.endswith(".") and word[:-1].isalpha():
+            tally.add(word, Entry(word.lower(), nupos.ABBREVIATION, word), 0.5)
+
+
+def adjective_nouns(lists: WordLists) -> list[str]:
+    """Lemmas such as `right` and `chief`, which classic NUPOS files as both adjective and noun."""
+    adjectives = ((lemma, tag, count) for (_, lemma, tag), count in lists.tagged.items() if tag in ("j", "j-jn"))
+    return sorted(lemma for lemma, tag in majorities(adjectives).items() if tag == "j-jn" and lemma.islower())

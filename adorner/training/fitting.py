@@ -1,0 +1,156 @@
+"""Making a model from a corpus."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from adorner.arrays import Array
+from adorner.model import Facts, Model, Tries
+from adorner.spelling.inflections import form_of
+from adorner.tagging import nupos
+from adorner.tagging.lexicon import PIECE
+from adorner.tagging.vocabulary import Vocabulary
+from adorner.tokens.stops import listed_abbreviations
+from adorner.training import templates
+from adorner.training.ageing import Ager
+from adorner.training.cleaning import Cleaning, majorities
+from adorner.training.corpus import Corpus, Label, Text
+from adorner.training.english import adjective_nouns, english_tally
+from adorner.training.examples import Examiner, Examples
+from adorner.training.folds import FOLDS, in_parts
+from adorner.training.gradient import NO_TRANSITIONS, Pace, blank_weights, refined
+from adorner.training.languages import fit_languages, foreign_words
+from adorner.training.lexicons import NO_FOLD, Lexicons
+from adorner.training.rewrites import LetterTree, Rewrites, fit_rewrites, speller_of
+from adorner.training.tally import Entry, Tally
+from adorner.training.transitions import Order, fit_transitions, trigrams_in
+from adorner.training.wordlists import WordLists
+
+Report = Callable[[str], None]
+_AGED_PLAYS = 8
+"""One in so many texts in the house tagset is also learnt from in an aged copy. Every other text is."""
+_STOP_PACE = Pace(epochs=4, rate=0.1)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str = "model"
+    order: Order = "2"
+    counted: bool = False
+    """Take the HMM's weights from counts alone, and leave out the discriminative refinement."""
+    abbreviations: Sequence[str] = ()
+    """In lower case and without their dots."""
+
+
+def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: Report) -> Model:
+    texts = in_parts(corpus.texts)
+    report("Counting words")
+    cleaning = Cleaning(corpus, lists) if corpus.is_nupos else None
+    labels = cleaning.labels if cleaning else corpus.labels
+    tally = english_tally(counted(texts, labels), cleaning, lists) if cleaning else plain_tally(counted(texts, labels))
+    lexicons = Lexicons(tally, corpus.is_nupos, fixed_states(corpus.is_nupos))
+    report("Learning spellings")
+    simple = [tag for tag in lexicons.states if not (corpus.is_nupos and nupos.is_verbatim(tag))]
+    rewrites = fit_rewrites(tally.pairs(simple) | lists.pairs)
+    lexicon = lexicons.without()
+    weights = lexicons.word_weights(lexicon)
+    tree = LetterTree(lexicons.key_strings, np.flatnonzero(weights * bool(rewrites)))
+    foreign = foreign_words(tally, lists.latin) if lists.latin else {}
+    native = [lexicons.key_strings[number] for number in np.flatnonzero(weights).tolist()]
+    dictionary = (word for word in cleaning.dictionary if word not in lexicons.keys) if cleaning else ()
+    languages, listed = fit_languages(native, sorted(dictionary), foreign)
+    priors, transitions = fit_transitions(_trigrams(texts, labels, tally, lexicons), len(lexicons.states), recipe.order)
+    facts = Facts(
+        recipe.name,
+        tagset,
+        lexicons.tags,
+        foreign_tags=list(foreign),
+        abbreviations=sorted(recipe.abbreviations),
+        adjective_nouns=adjective_nouns(lists),
+        lemma_rules=lexicons.lemma_rules(),
+    )
+    tokens = sum(len(text.labels) for text in texts)
+    bits = int(np.clip(np.log2(tokens) + 3, 10, 22))
+    model = Model(
+        facts,
+        Tries(lexicons.keys, lexicons.labels, listed),
+        lexicon,
+        lexicons.guesser(lexicon),
+        speller_of(rewrites, tree, weights),
+        languages,
+        priors,
+        transitions,
+        tagger=blank_weights(
+            templates.templates("" if recipe.counted else templates.TAGGER), 0 if recipe.counted else bits
+        ),
+        dots=blank_weights(templates.templates(templates.DOTS), bits - 4),
+        ends=blank_weights(templates.templates(templates.ENDS), bits - 4),
+    )
+    ager = _ager(tally, rewrites, lists) if lists.early and not recipe.counted else None
+    examples = Examples([], [], [])
+    for fold in range(FOLDS):
+        report(f"Reading fold {fold + 1} of {FOLDS} as if unseen")
+        held_out = lexicons.without(fold if len(texts) >= FOLDS else NO_FOLD)
+        speller = model.speller._replace(rarity=tree.rarity(lexicons.word_weights(held_out)))
+        unseen = replace(model, lexicon=held_out, guesser=lexicons.guesser(held_out), speller=speller)
+        examiner = Examiner(Vocabulary(unseen), labels, listed_abbreviations())
+        for place, text in enumerate(texts[fold::FOLDS]):
+            examiner.add(text, examples)
+            if ager and (text.tagset != "nupos3" or place % _AGED_PLAYS == 0):
+                examiner.add(ager.aged(text, labels), examples, with_stops=False)
+    model = replace(
+        model,
+        dots=refined(examples.dots, model.dots, NO_TRANSITIONS, _STOP_PACE, lambda _: None)[0],
+        ends=refined(examples.ends, model.ends, NO_TRANSITIONS, _STOP_PACE, lambda _: None)[0],
+    )
+    if recipe.counted:
+        return model
+    pace = Pace(epochs=4, rate=0.04) if tokens > 2_000_000 else Pace(epochs=6, rate=0.07)
+    tagger, transitions = refined(
+        examples.tagger, model.tagger, transitions, pace, lambda step: report(f"Tagger: {step}")
+    )
+    return replace(model, tagger=tagger, transitions=transitions)
+
+
+def fixed_states(is_nupos: bool) -> list[str]:
+    """The edge of a block, and the tags that rules give whether or not the corpus has them."""
+    ruled = [nupos.NUMBER, nupos.ORDINAL, nupos.SYMBOL, nupos.UNKNOWN, nupos.ABBREVIATION, nupos.PROPER_NOUN]
+    return ["", *ruled, *nupos.foreign_tags()] if is_nupos else [""]
+
+
+def counted(texts: Sequence[Text], labels: Sequence[Label]) -> Iterator[tuple[Label, int, float]]:
+    """Each label with a fold and its count there."""
+    for fold in range(min(FOLDS, len(texts))):
+        numbers, counts = np.unique(np.concatenate([text.labels for text in texts[fold::FOLDS]]), return_counts=True)
+        yield from (
+            (labels[number], fold, count) for number, count in zip(numbers.tolist(), counts.tolist(), strict=True)
+        )
+
+
+def plain_tally(rows: Iterable[tuple[Label, int, float]]) -> Tally:
+    rows = [row for row in rows if row[0].tag]
+    lemmas = majorities(((each.reg, each.tag), each.lemma, count) for each, _, count in rows if each.lemma)
+    tally = Tally()
+    for (spelling, reg, _, tag), fold, count in rows:
+        tally.add(spelling, Entry(reg, tag, lemmas.get((reg, tag), reg)), count, fold)
+    return tally
+
+
+def _trigrams(texts: Sequence[Text], labels: Sequence[Label], tally: Tally, lexicons: Lexicons) -> Iterator[Array]:
+    """A word whose use is left open counts as having its commonest."""
+    numbers = {tag: number for number, tag in enumerate(lexicons.states) if tag}
+    with_uses = (use for use in tally.uses if use.entry.tag.startswith(nupos.WITH_USES) and PIECE not in use.entry.tag)
+    usual = majorities(((use.entry.reg, nupos.coarse(use.entry.tag)), use.entry.tag, use.count) for use in with_uses)
+    tags = (usual.get((label.reg, label.tag), label.tag) for label in labels)
+    pieces = ([tag] if tag in numbers else tag.split(PIECE) for tag in tags)
+    states = np.array([(numbers.get(each[0], -1), numbers.get(each[-1], -1)) for each in pieces], np.int32)
+    for text in texts:
+        yield trigrams_in(states[text.labels, 0], states[text.labels, 1], text.blocks).astype(np.int16)
+
+
+def _ager(tally: Tally, rewrites: Rewrites, lists: WordLists) -> Ager:
+    early = {spelling for spelling, _, _ in lists.early}
+    uses = [use for use in tally.uses if use.fold < 0 and use.key in early and not nupos.is_verbatim(use.entry.tag)]
+    attested = [(use.key, form_of(use.entry.reg, use.entry.tag), use.count) for use in uses]
+    return Ager(fit_rewrites({row[:2] for row in attested if row[0] != row[1]}), attested)

@@ -1,0 +1,112 @@
+"""Discriminative training of the HMM's lattice, as a conditional random field, by AdaGrad.
+
+A token's label is the set of candidates that agree with the corpus. So a corpus may leave open how an `acp` word is
+used, or a standard spelling, or the whole reading, and the model learns those from the texts that do say.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from adorner.arrays import Array
+from adorner.compiled import compiled
+from adorner.passage import Flags, Floats, Ints
+from adorner.tagging.features import Weights, hash_features, score_block
+from adorner.tagging.hmm import Lattice, Transitions, forward_backward
+
+_RULED_OUT = 30.0
+_TOKENS_A_STEP = 300
+_BYTE_UNIT = 1 / 40
+NO_TRANSITIONS = Transitions(np.ones((1, 1), np.int32), np.zeros((2, 1), np.float32))
+
+
+class Example(NamedTuple):
+    lattice: Lattice
+    right: Flags
+    """For each candidate of each token."""
+
+
+class Pace(NamedTuple):
+    epochs: int
+    rate: float
+    caution: float = 0.3
+    """The squared gradient that each weight is taken to have had already."""
+
+
+def blank_weights(templates: Ints, bits: int) -> Weights:
+    return Weights(templates, np.zeros(1 << bits, np.int8), np.array([_BYTE_UNIT], np.float32))
+
+
+def refined(
+    examples: Sequence[Example], weights: Weights, transitions: Transitions, pace: Pace, report: Callable[[str], None]
+) -> tuple[Weights, Transitions]:
+    """The average of the weights over the last epochs, which is steadier than where the last step left them."""
+    values = Weights(weights.templates, weights.values * weights.unit[0], np.ones(1, np.float32))
+    steps = Transitions(transitions.contexts, transitions.steps.copy())
+    squares, step_squares = np.full_like(values.values, pace.caution), np.full_like(steps.steps, 10 * pace.caution)
+    runs = [(each, *run) for each in examples for run in _runs(each.lattice.blocks)]
+    random, snapshots = np.random.default_rng(0), 0
+    value_sums, step_sums = np.zeros_like(values.values), np.zeros_like(steps.steps)
+    for epoch in range(pace.epochs):
+        for part in np.array_split(random.permutation(len(runs)), 8):
+            for example, first, last in (runs[place] for place in part.tolist()):
+                _learn(*example, first, last, values, squares, steps, step_squares, pace.rate)
+            if epoch >= pace.epochs // 2:
+                value_sums, step_sums, snapshots = value_sums + values.values, step_sums + steps.steps, snapshots + 1
+        report(f"pass {epoch + 1} of {pace.epochs}")
+    rounded = np.clip(np.rint(value_sums / snapshots / weights.unit[0]), -127, 127).astype(np.int8)
+    return weights._replace(values=rounded), steps._replace(steps=step_sums / np.float32(snapshots))
+
+
+def _runs(blocks: Ints) -> list[tuple[int, int]]:
+    """Runs of blocks, short enough that shuffling them mixes the texts."""
+    firsts = np.unique(blocks[:-1] // _TOKENS_A_STEP, return_index=True)[1].tolist()
+    return list(zip(firsts, [*firsts[1:], len(blocks) - 1], strict=True))
+
+
+@compiled
+def _learn(
+    lattice: Lattice,
+    right: Flags,
+    first_block: int,
+    last_block: int,
+    weights: Weights,
+    squares: Floats,
+    transitions: Transitions,
+    step_squares: Floats,
+    rate: float,
+) -> None:
+    templates, values, steps = weights.templates, weights.values, transitions.steps
+    hashes: Array = np.empty(len(templates), np.int64)
+    for block in range(first_block, last_block):
+        first, last = np.int64(lattice.blocks[block]), np.int64(lattice.blocks[block + 1])
+        base, size = lattice.starts[first], lattice.starts[last] - lattice.starts[first]
+        if size == last - first:
+            continue
+        scores, believed, wanted = np.empty(size, np.float32), np.empty(size, np.float32), np.empty(size, np.float32)
+        score_block(lattice, first, last, weights, hashes, scores)
+        arcs, believed_flows = forward_backward(lattice, first, last, scores, transitions, believed)
+        for each in range(size):
+            scores[each] -= 0 if right[base + each] else _RULED_OUT
+        wanted_flows = forward_backward(lattice, first, last, scores, transitions, wanted)[1]
+        for arc in range(len(arcs)):
+            slope = wanted_flows[arc] - believed_flows[arc]
+            # Pairs with no row of their own share the row after the states', which must stay zero.
+            for row in arcs[arc, : 1 + (arcs[arc, 1] != steps.shape[1])] if abs(slope) > 0.002 else arcs[arc, :0]:
+                step_squares[row, arcs[arc, 2]] += slope * slope
+                steps[row, arcs[arc, 2]] += rate * slope / np.sqrt(step_squares[row, arcs[arc, 2]])
+        for token in range(first, last):
+            hashed = False
+            for each in range(lattice.starts[token] - base, lattice.starts[token + 1] - base):
+                slope = wanted[each] - believed[each]
+                if abs(slope) < 0.002:
+                    continue
+                if not hashed:
+                    hash_features(lattice.attributes, token, first, last, templates, hashes)
+                    hashed = True
+                keys = lattice.candidates[lattice.firsts[token] + each + base - lattice.starts[token]]
+                for feature in range(len(templates)):
+                    slot = (hashes[feature] + keys[templates[feature, 0]]) & (len(values) - 1)
+                    squares[slot] += slope * slope
+                    values[slot] += rate * slope / np.sqrt(squares[slot])

@@ -1,0 +1,36 @@
+"""Matching an old spelling to one of a few standard forms, before any rewrites have been learnt."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import regex
+from rapidfuzz.distance import Levenshtein
+
+from adorner.resources import table
+
+_RULES = [(regex.compile(pattern), replacement.strip("∅")) for pattern, replacement in table("likenesses.tsv")]
+
+
+@cache
+def _skeleton(word: str) -> str:
+    for pattern, replacement in _RULES:
+        word = pattern.sub(replacement, word)
+    return word
+
+
+def unlikeness(spelling: str, form: str) -> float:
+    """From 0 for the same word to about 1 for another. Endings weigh most, since they carry the inflection."""
+    one, other = _skeleton(spelling), _skeleton(form)
+    edits = (
+        Levenshtein.distance(one, other) + 0.5 * (one[-1:] != other[-1:]) + 0.1 * Levenshtein.distance(spelling, form)
+    )
+    return edits / (max(len(one), len(other)) + 2)
+
+
+def nearest(spelling: str, forms: Iterable[str]) -> str:
+    """The form most like the spelling, or "" if none is near."""
+    forms = list(forms)
+    if spelling in forms:
+        return spelling
+    distance, form = min(((unlikeness(spelling, form), form) for form in forms), default=(1.0, ""))
+    return form if distance <= 0.4 else ""

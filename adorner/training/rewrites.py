@@ -1,0 +1,107 @@
+"""Learning the standardiser: weighted rewrites from pairs of spellings, and the letter tree that it searches."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from adorner.arrays import Array, offsets
+from adorner.passage import Floats
+from adorner.spelling.alphabet import LETTERS, SIZE, WILDCARD, encoded, folded
+from adorner.spelling.search import FIRST_CHILD, LETTER_SET, LONGEST_REWRITE, LONGEST_WORD, RARITY_STEP, Speller
+from adorner.tagging.proposals import COMMONEST
+
+Rewrites = dict[tuple[str, str], float]
+"""The probability that some standard letters are written as some old ones, by (old, standard)."""
+
+_FEWEST_PAIRS = 3
+_DEAREST = 9.0
+_KEEP_COST, _WILDCARD_COST = 0.08, 1.0
+_FLATTENING = 0.75
+"""A common word's spellings are mostly known already, so it draws unseen ones less than its count suggests."""
+_SEARCHED = set(LETTERS) - set("$?")
+
+
+def fit_rewrites(pairs: Iterable[tuple[str, str]]) -> Rewrites:
+    """Every run of aligned letters that holds a change is a rewrite, so a change is learnt in its surroundings."""
+    changes, runs = Counter[tuple[str, str]](), Counter[str]()
+    for spelling, standard in pairs:
+        old, new = f"${folded(spelling)}$", f"${folded(standard)}$"
+        if not _SEARCHED.issuperset(old[1:-1] + new[1:-1]) or Levenshtein.distance(old, new) > 0.55 * len(new):
+            continue
+        runs.update(new[at : at + size] for size in range(LONGEST_REWRITE + 1) for at in range(len(new) - size + 1))
+        changes.update(set(_changes(_aligned(old, new))))
+    found = {pair: count / (runs[pair[1]] + 10) for pair, count in changes.items() if count >= _FEWEST_PAIRS}
+    return {pair: share for pair, share in sorted(found.items()) if share > np.exp(-_DEAREST)}
+
+
+def _aligned(old: str, new: str) -> list[tuple[str, str]]:
+    cells = []
+    for _, old_from, old_to, new_from, new_to in Levenshtein.opcodes(old, new):
+        for step in range(max(old_to - old_from, new_to - new_from)):
+            cells.append((old[old_from:old_to][step : step + 1], new[new_from:new_to][step : step + 1]))
+    return cells
+
+
+def _changes(cells: list[tuple[str, str]]) -> Iterable[tuple[str, str]]:
+    for first in range(len(cells)):
+        old = new = ""
+        for old_letter, new_letter in cells[first:]:
+            old, new = old + old_letter, new + new_letter
+            if max(len(old), len(new)) > LONGEST_REWRITE:
+                break
+            if old and old != new:
+                yield old, new
+
+
+def _packed(letters: str) -> int:
+    return sum(code << 5 * place for place, code in enumerate(encoded(letters)))
+
+
+class LetterTree:
+    """The shape of the tree is fixed; which words are common in it varies with the fold."""
+
+    def __init__(self, keys: Sequence[str], wanted: Array) -> None:
+        spelt = {folded(keys[number]): number for number in reversed(wanted.tolist()) if keys[number].isascii()}
+        words = sorted(
+            (encoded(f"${word}$"), number)
+            for word, number in spelt.items()
+            if len(word) <= LONGEST_WORD - 2 and _SEARCHED.issuperset(word)
+        )
+        self._words = np.array([number for _, number in words], np.int32)
+        letters = np.array([word for word, _ in words], f"S{LONGEST_WORD}").view(np.uint8).reshape(-1, LONGEST_WORD)
+        reached, size = np.zeros(len(words), np.int64), 1
+        self._levels: list[tuple[int, Array]] = []
+        arcs = []
+        for depth in range(LONGEST_WORD):
+            going = np.flatnonzero(letters[:, depth])
+            level, which = np.unique(reached[going] * SIZE + letters[going, depth], return_inverse=True)
+            reached[going] = size + which
+            self._levels.append((size, level // SIZE))
+            arcs.append(level)
+            size += len(level)
+        every = np.concatenate(arcs)
+        parents, first_arcs = np.unique(every // SIZE, return_index=True)
+        self.nodes = np.zeros((size, 2), np.int32)
+        np.bitwise_or.at(self.nodes[:, LETTER_SET], every // SIZE, (1 << every % SIZE).astype(np.int32))
+        self.nodes[parents, FIRST_CHILD], self.nodes[reached, FIRST_CHILD] = first_arcs + 1, self._words
+        self._leaves = reached
+
+    def rarity(self, weights: Floats) -> Array:
+        costs = COMMONEST - _FLATTENING * np.log(weights[self._words] + 1e-30)
+        rarity = np.full(len(self.nodes), 255, np.uint8)
+        rarity[self._leaves] = np.clip(np.rint(costs / RARITY_STEP), 0, 255)
+        for first, parents in reversed(self._levels):
+            np.minimum.at(rarity, parents, rarity[first : first + len(parents)])
+        return rarity
+
+
+def speller_of(rewrites: Rewrites, tree: LetterTree, weights: Floats) -> Speller:
+    rows = sorted((_packed(old), -np.log(share), _packed(new)) for (old, new), share in rewrites.items())
+    table = np.array(rows).reshape(-1, 3)
+    olds, sizes = np.unique(table[:, 0].astype(np.int32), return_counts=True)
+    keep_costs = np.full(SIZE, _KEEP_COST, np.float32)
+    keep_costs[WILDCARD] = _WILDCARD_COST
+    news, costs = table[:, 2].astype(np.int32), table[:, 1].astype(np.float32)
+    return Speller(tree.nodes, tree.rarity(weights), olds, offsets(sizes), news, costs, keep_costs)

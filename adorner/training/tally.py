@@ -1,0 +1,44 @@
+"""Counts of spellings and their readings, from which a lexicon is made with or without any one fold of the texts."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from adorner.tagging.lexicon import key_of
+
+EVERY_FOLD = -1
+
+
+class Entry(NamedTuple):
+    reg: str
+    tag: str
+    lemma: str
+
+
+class Use(NamedTuple):
+    key: str
+    entry: Entry
+    capital: bool
+    fold: int
+    count: float  # type: ignore[assignment]
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.uses: list[Use] = []
+        self.expected: defaultdict[Entry, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        """Counts, lower-case and capitalised, for entries that no spelling need have shown."""
+
+    def add(self, spelling: str, entry: Entry, count: float, fold: int = EVERY_FOLD) -> None:
+        self.uses.append(Use(key_of(spelling), entry, spelling.lstrip("'’")[:1].isupper(), fold, count))
+
+    def totals(self) -> dict[Entry, float]:
+        found = defaultdict(float, {entry: sum(counts) for entry, counts in self.expected.items()})
+        for use in self.uses:
+            found[use.entry] += use.count
+        return dict(found)
+
+    def pairs(self, tags: Iterable[str]) -> set[tuple[str, str]]:
+        """Spellings with their differing standard ones, among words with these tags."""
+        wanted = set(tags)
+        return {(use.key, use.entry.reg) for use in self.uses if use.entry.tag in wanted and use.key != use.entry.reg}

@@ -1,0 +1,44 @@
+"""The features that training gives weights to. A model keeps its own copy, so these may change freely.
+
+Each is what it asks of the candidate, a colon, then up to three attributes of the token or, with an offset, of a
+neighbour.
+"""
+
+import numpy as np
+import regex
+
+from adorner.passage import Ints
+from adorner.tagging.features import SLOTS, Attribute, Key
+
+TAGGER = """
+    tag:kind,period  tag:form  tag:tags,evidence  tag:shape,place,period  tag:shape,habit,evidence  tag:language,shape
+    tag:suffix1,shape  tag:suffix2,shape  tag:suffix3  tag:suffix4  tag:prefix3  tag:length,shape,kind
+    tag:form-1  tag:form+1  tag:form-2  tag:form+2  tag:form-1,form  tag:form,form+1
+    tag:form-2,form-1  tag:form+1,form+2  tag:form-1,form+1
+    tag:tags+1,tags+2  tag:tags-1,tags  tag:tags,tags+1  tag:form,tag+1,tag+2  tag:tag-3,tag-2,tag-1
+    tag:shape-1,shape,shape+1  tag:suffix2+1,shape+1  tag:place+1,tag+1,kind  tag:language-1,language,language+1
+    tag:verb,tag-1  tag:governor  tag:governor,tag-1  tag:coming,tags  tag:coming,form
+    rank:evidence  origin:period,evidence  origin:shape,habit,place  origin_tag:nothing
+    form_tag:spelling,period  form:form-1  form:form+1
+"""
+DOTS = """
+    tag:kind  tag:spelling  tag:abbreviated,kind,shape  tag:abbreviated,shape+2,kind  tag:tag,evidence,kind
+    tag:length,shape,kind  tag:suffix1,kind,evidence  tag:suffix2,kind,shape  tag:suffix3,kind  tag:tag+2,shape+2,shape
+    tag:form-1,shape,abbreviated  tag:shape-1,shape,shape+2  tag:length,evidence,shape+2  tag:spelling,kind
+    tag:tag-1,tag,kind  tag:spelling,shape+2  tag:place+2,abbreviated,kind  tag:length,abbreviated,evidence
+"""
+ENDS = """
+    tag:form,coming  tag:tag,shape+1,place+1  tag:form,shape+1,place+1  tag:form,form+1,shape+1  tag:tag,tag+1,shape+1
+    tag:tag,form-1,shape+1  tag:tag,shape-1,shape+1  tag:tag,kind,shape+1  tag:tag,tag-1,tag+1  tag:shape,form+1,shape+1
+    tag:tag,place-1,shape+1  tag:tag,coming,shape+1  tag:tag,length-1,evidence-1  tag:shape,shape+1,tag+2
+"""
+
+
+def templates(features: str) -> Ints:
+    rows = np.zeros((len(features.split()), 1 + 2 * SLOTS), np.int32)
+    for row, feature in zip(rows, features.upper().split(), strict=True):
+        key, _, attributes = feature.partition(":")
+        row[0] = Key[key]
+        for slot, (name, offset) in enumerate(regex.findall(r"(\w+)([+-]\d)?", attributes)):
+            row[1 + 2 * slot : 3 + 2 * slot] = Attribute[name], int(offset or 0)
+    return rows
