@@ -91,6 +91,11 @@ class Document:
         return map(Ledger.parse(packed).mark, chunks) if packed else chunks
 
     @property
+    def is_keyed(self) -> bool:
+        """Whether it was SGML, and still has the keyers' marks."""
+        return _KEYED in self._prolog
+
+    @property
     def is_mixed(self) -> bool:
         """Whether it was adorned when it already had tokens."""
         return bool(self.instruction and self.instruction.ledger)
@@ -114,7 +119,7 @@ class Document:
         namespace = attributes.get(declaration, "")
         work = ids.work_id(attributes.get("xml:id"), number, self._stem)
         survey = Survey(
-            work, Dialect(_KEYED in self._prolog, is_tcp and bool(namespace)), prefix, declaration, namespace
+            work, Dialect(self.is_keyed, is_tcp and bool(namespace)), prefix, declaration, namespace
         )
         survey.has_source_tokens = self.is_mixed
         for chunk in self.chunks():

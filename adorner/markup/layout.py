@@ -131,8 +131,8 @@ class Layout:
         in_superscript = outline.inside(outline.has(Trait.RAISED))[self.order]
         raised = ranges(self.at[self.order][in_superscript], lengths[in_superscript])
         codes = self.codes[raised]
-        in_placeholder = (self.source[self.origin[raised]] == ord("<")) & (codes != ord(ILLEGIBLE))
-        self._insert(raised[(codes > SPACE) & ~_is_combining(codes) & ~in_placeholder], RAISED)
+        from_text = self.source[self.origin[raised]] != ord("<")
+        self._insert(raised[np.char.isalnum(codes.view("U1")) & from_text | (codes == ord(ILLEGIBLE))], RAISED)
         self.drop(np.flatnonzero(self.codes == ord(_DROPPED)))
 
     def _insert(self, places: Indexes, character: str) -> None:

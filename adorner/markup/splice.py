@@ -91,6 +91,8 @@ def splice(
         room += string_bounds[field + 1] - string_bounds[field] if field >= 0 else _MOST_DIGITS
     out, size = np.empty(room, np.uint8), 0
     for edit in order:
+        if starts[edit] < read:
+            raise ValueError("edits overlap")
         size = _copy(source, read, starts[edit], out, size)
         read = ends[edit]
         for index in range(bounds[edit], bounds[edit + 1]):

@@ -1,7 +1,7 @@
 """The source back from an adorned file."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,8 +15,8 @@ def unadorn_file(source: Path, out: BinaryIO) -> None:
     """Take away what adorning added. From a file that another tool adorned, take away the token markup."""
     with open_document(source) as document:
         out.write(document.prolog())
-        if document.is_mixed:
-            chunks = _without_additions(document.chunks())
+        if document.instruction and document.is_mixed:
+            chunks = _without_additions(document.chunks(), document.instruction.source)
         else:
             chunks = (_without(syntax.TOKEN_ELEMENT, chunk) for chunk in document.chunks())
         for chunk in chunks:
@@ -28,8 +28,10 @@ def _without(pattern: re.Pattern[str], chunk: str) -> str:
     return "".join(filter(None, pattern.split(chunk)))
 
 
-def _without_additions(chunks: Iterable[str]) -> Iterator[str]:
+def _without_additions(chunks: Iterable[str], source: Sequence[str]) -> Iterator[str]:
     open_elements: list[bool] = []
+    # A sentence end may be an element of its own, so a tag does not show whether its end was added.
+    added = set() if "eos" in source or "unit" in source else {"eos"}
 
     def original(found: re.Match[str]) -> str:
         tag = found[0]
@@ -39,20 +41,20 @@ def _without_additions(chunks: Iterable[str]) -> Iterator[str]:
             return "" if open_elements.pop() else tag
         if not syntax.is_empty(tag):
             open_elements.append(ADDED_ELEMENT in tag)
-        return "" if ADDED_ELEMENT in tag else _as_it_came(tag)
+        return "" if ADDED_ELEMENT in tag else _as_it_came(tag, added)
 
     return (syntax.TOKEN_TAG.sub(original, chunk) for chunk in chunks)
 
 
-def _as_it_came(tag: str) -> str:
-    theirs, marked, _ = tag.partition(ADDED_ATTRIBUTES)
-    if not marked:
-        return tag
-    if CORRECTED in theirs:
-        # A correction to what adorning added goes with it.
-        shape, attributes = syntax.parse(theirs)
-        gone = {CORRECTED + FIELDS.get(name, "eos") for name in syntax.attributes_of(tag).keys() - attributes.keys()}
-        if resp := " ".join(word for word in attributes.pop("resp", "").split() if word not in gone):
-            attributes["resp"] = resp
-        theirs = f"<{shape.name}{syntax.written(attributes)}"
-    return theirs + ("/>" if syntax.is_empty(tag) else ">")
+def _as_it_came(tag: str, added: set[str]) -> str:
+    """A correction to what adorning added goes with it. `added` are fields that no token of the source had."""
+    theirs, marked, ours = tag.partition(ADDED_ATTRIBUTES)
+    end = "/>" if syntax.is_empty(tag) else ">"
+    if CORRECTED not in theirs:
+        return theirs + end if marked else tag
+    shape, attributes = syntax.parse(theirs)
+    gone = added | {FIELDS.get(name, "eos") for name in syntax.attributes_of(ours) if name != "cert"}
+    marks = [mark for mark in attributes.pop("resp", "").split() if mark not in {CORRECTED + name for name in gone}]
+    if marks:
+        attributes["resp"] = " ".join(marks)
+    return f"<{shape.name}{syntax.written(attributes)}{end}"
