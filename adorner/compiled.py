@@ -1,26 +1,22 @@
 """The one way in which loops are compiled."""
 
-import logging
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core import event
 
+from adorner.notices import say_once
+
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 _COMPILING = "Compiling for this machine, which happens once and takes some seconds."
 _NOT_KEPT = "Compiled code cannot be kept, so every run starts slowly. Set NUMBA_CACHE_DIR to a writable folder."
-
-
-@cache
-def _say_once(message: str) -> None:
-    logging.getLogger("adorner").warning(message)
 
 
 class _NotOnDisk(Exception):
@@ -54,12 +50,12 @@ def _compile_in_turn(load_or_compile: Callable[[Any], Any], lock: Path, signatur
     with ExitStack() as stack:
         with suppress(OSError, NotImplementedError):  # Some network file systems have no locks.
             stack.enter_context(FileLock(lock, is_singleton=True))
-        stack.enter_context(event.install_listener("numba:compile", _BeforeCompiling(partial(_say_once, _COMPILING))))
+        stack.enter_context(event.install_listener("numba:compile", _BeforeCompiling(partial(say_once, _COMPILING))))
         try:
             return load_or_compile(signature)
         except OSError:
             # Only saving failed: the code is in memory.
-            _say_once(_NOT_KEPT)
+            say_once(_NOT_KEPT)
             return load_or_compile(signature)
 
 
@@ -73,7 +69,7 @@ def compiled(function: Callable[_P, _R]) -> Callable[_P, _R]:
     try:
         dispatcher = jit(cache=True)
     except RuntimeError:
-        _say_once(_NOT_KEPT)
+        say_once(_NOT_KEPT)
         return cast("Callable[_P, _R]", jit())
     if dispatcher is not function:  # NUMBA_DISABLE_JIT hands the function back.
         lock = Path(dispatcher.stats.cache_path, f"{function.__module__}.{function.__name__}.lock")

@@ -18,9 +18,9 @@ from adorner.batch.orders import Order
 from adorner.batch.outcomes import Outcome
 from adorner.batch.process import tune_process
 from adorner.errors import AdornerError
+from adorner.notices import LOG, say_once
 
 _SPAWN = multiprocessing.get_context("spawn")
-_LOG = logging.getLogger("adorner")
 
 
 def _follow_parent() -> None:
@@ -42,7 +42,7 @@ class _Relay(logging.Handler):
 
 def _serve(pipe: Any) -> None:
     tune_process()
-    _LOG.handlers, _LOG.propagate = [_Relay(pipe)], False
+    LOG.handlers, LOG.propagate = [_Relay(pipe)], False
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
@@ -96,7 +96,6 @@ def in_workers(orders: Iterable[Order], count: int) -> Generator[Outcome, None, 
     """Yield outcomes as they come. A worker that dies fails its one file, and is replaced."""
     waiting = deque(orders)
     busy: dict[Any, _Worker] = {}
-    notices: set[str] = set()
     try:
         while waiting or busy:
             while waiting and len(busy) < count:
@@ -106,9 +105,7 @@ def in_workers(orders: Iterable[Order], count: int) -> Generator[Outcome, None, 
             for pipe in wait(list(busy)):
                 outcome = busy[pipe].take()
                 if isinstance(outcome, str):
-                    if outcome not in notices:
-                        _LOG.warning(outcome)
-                    notices.add(outcome)
+                    say_once(outcome)
                     continue
                 if waiting and busy[pipe].process.is_alive():
                     busy[pipe].give(waiting.popleft())
