@@ -21,7 +21,7 @@ _BATCH = 1000
 _CELL = "\x1f"
 _EMPTY_TEXT = ' t="inlineStr"><is><t></t></is></c>'
 _TYPED_IN = (*NEW.values(), "comment", "action")
-_WIDTHS = {"id": 19, "eos": 6.5, "new_eos": 11, "comment": 22, "ord": 8, "page": 8, "runner_up": 28, CHECK: 27}
+_WIDTHS = {"id": 19, "eos": 6.5, "new_eos": 11, "comment": 22, "ord": 8, "pos": 10, "runner_up": 28, CHECK: 27}
 _GREY = "#666666"
 # Excel reads _x0041_ as an escape for A.
 _LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
@@ -116,7 +116,7 @@ def _lay_out_words(book: Workbook, sheet: Worksheet, last_row: int, width: int) 
         if name in _TYPED_IN:
             look |= {"bg_color": "#FFF9DB", "border": 1, "border_color": "#E3DCB8"}
         elif name == "spe":
-            look["bold"] = True
+            look |= {"bold": True, "align": "center"}
         elif name not in ("left", "right", "reg", "lem", "pos", "eos"):
             look["font_color"] = _GREY
         style = book.add_format(look)

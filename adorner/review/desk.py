@@ -121,11 +121,16 @@ class Desk:
         """Record a correction, made by someone who saw the word at `version`.
 
         If the word has changed since, even an editor's correction is kept as a suggestion, for a second look.
+        So is a comment alone, which is taken as a query about the reading that the word has.
         """
-        if not correction.asks_change:
+        if not (correction.asks_change or correction.comment):
             raise AdornerError("nothing was changed", "Change a value, or accept the word as it is")
         first = self.find(correction.id)
         is_conflict = version != first.version
+        stands = user.is_editor and correction.asks_change and not is_conflict
+        if not correction.asks_change:
+            reading = {name: getattr(first.token, name) for name in ("reg", "lem", "pos")}
+            correction = replace(correction, values=reading)
         correction = self._checked(first, correction)
         cases = [first, *self._like_cases(first, correction)] if correction.like and not is_conflict else [first]
         with self.database:
@@ -133,7 +138,7 @@ class Desk:
             for each in cases:
                 self._checked(each, correction)
                 n = self.edits.add(step, replace(correction, id=each.token.id))
-                if user.is_editor and not is_conflict:
+                if stands:
                     self.edits.judge(step, n, APPROVED, originals(token_of(each.word)))
             self._check_joins()
         return self._show([each.token.id for each in cases])._replace(is_conflict=is_conflict)

@@ -115,6 +115,11 @@ def test_bad_edits_are_refused(alone, body, status, message):
     assert message in response.json["error"]
 
 
+def test_a_comment_alone_does_not_vouch_for_the_word(alone):
+    alone.edit(comment="a title here?")
+    assert (alone.word()["status"], alone.get("progress")["unwritten"]) == ("suggested", 0)
+
+
 def test_a_joined_word_takes_no_edit_of_its_own(alone):
     assert alone.edit(alone.find("horse"), values=WHOLE, join=1).status_code == 200
     assert "joins this token" in alone.edit(alone.find("man"), values={"lem": "x"}).json["error"]

@@ -3,14 +3,15 @@
 import { $, counted, element } from "./page.js";
 
 const LABELS = ["spe", "reg", "lem", "pos"];
-const NAMES = { spe: "spelling", reg: "standard", lem: "lemma", pos: "tag", eos: "sentence end" };
+const NAMES = { pos: "tag", lem: "lemma", reg: "standard", spe: "spelling" };
 export const fields = $("#editor").elements;
 
 const meaning = (tag, tags) => tag.split(/[| ]/).map((part) => tags[part]).filter(Boolean).join(" + ");
 
 export function describe(edit) {
-  const values = Object.entries(edit.values).map(([name, value]) => `${NAMES[name]} ${value}`);
-  return [edit.action, ...values].filter(Boolean).join(", ");
+  const values = Object.keys(NAMES).map((name) => name in edit.values && `${NAMES[name]} “${edit.values[name]}”`);
+  const end = { 0: "no sentence end", 1: "sentence end" }[edit.values.eos];
+  return [edit.action, ...values, end].filter(Boolean).join(", ");
 }
 
 function drawPassage(word, choose) {
@@ -47,7 +48,7 @@ function drawEdits(word, rule) {
     const buttons = rule && edit.state === "suggested" ? [button("Approve", true), button("Reject", false)] : [];
     const when = new Date(edit.when).toLocaleString();
     const state = element("span", { className: "state", title: when }, `${edit.who} · ${edit.state}`);
-    const lines = [describe(edit), edit.comment && `“${edit.comment}”`].map((text) => element("p", {}, text));
+    const lines = [describe(edit), element("i", {}, edit.comment)].map((text) => element("p", {}, text));
     const foot = element("div", { className: "actions" }, state, element("span", {}, ...buttons));
     return element("li", { className: edit.state }, ...lines, foot);
   });
@@ -59,7 +60,7 @@ function drawEdits(word, rule) {
 export function drawWord(word, tags, { choose, take, rule }) {
   $("#panel").hidden = false;
   $("#word").textContent = word.tok;
-  $("#source").textContent = [word.page && `p. ${word.page}`, word.element, word.work].filter(Boolean).join(" · ");
+  $("#source").textContent = [word.page.replace(/^\w+$/, "p. $&"), `<${word.element}>`, word.work].filter(Boolean).join(" · ");
   $("#source").title = word.id;
   if ($("#tags").dataset.tagset !== word.tagset) {
     $("#tags").dataset.tagset = word.tagset;
@@ -102,14 +103,14 @@ function divide(word, box) {
   }
 }
 
-// What the form asks for: the values that differ from the word's, or if none does, that its reading is right.
+// What the form asks for: the values that differ from the word's, or if nothing was typed, that it is right.
 export function typed(word) {
   const isDivided = fields.splits.checked || fields.joins.checked;
   const now = Object.fromEntries(LABELS.map((name) => [name, fields[name].value.trim()]));
   const values = Object.fromEntries(Object.entries(now).filter(([name, value]) => value !== (isDivided ? "" : word[name])));
   if (fields.eos.checked !== (word.eos === "1" && !fields.joins.checked)) values.eos = fields.eos.checked ? "1" : "0";
   return {
-    values: Object.keys(values).length || isDivided ? values : readingOf(word),
+    values: Object.keys(values).length || isDivided || fields.comment.value.trim() ? values : readingOf(word),
     split: fields.splits.checked ? fields.split.value : "",
     join: Number(fields.joins.checked),
     comment: fields.comment.value,
