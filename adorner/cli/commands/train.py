@@ -1,0 +1,37 @@
+"""`adorner train`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from adorner.cli import options, recipes
+
+
+@click.command("train")
+@recipes.corpus
+@click.option("-o", "--output", type=options.PATH, required=True, metavar="MODEL", help="Folder to keep the model in.")
+@recipes.column
+@recipes.order
+@recipes.counted
+@recipes.wordlists
+@options.jobs
+def command(corpus: tuple[Path, ...], output: Path, **settings: Any) -> None:
+    """Make a model for `adorn --model` from labelled texts, in any language and tagset.
+
+    A CORPUS is adorned XML, CoNLL-U, a tab-separated training file of MorphAdorner's, word/tag text, or a folder of
+    these. Files may be compressed.
+
+    \b
+    Examples:
+      adorner train la_perseus-ud-train.conllu -o latin
+      adorner train corrected --base default -o sermons
+      adorner train raw --base default --unlabelled -o adapted
+    """
+    from adorner.training.train import train
+
+    say = partial(click.echo, err=True)
+    model = train(corpus, output, report=say, **settings)
+    tags, spellings = len(model.priors.states) - 1, len(model.tries.keys)
+    say(f"Wrote {output}: {tags:,} tags ({model.facts.tagset}) and {spellings:,} spellings.")

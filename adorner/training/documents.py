@@ -1,0 +1,100 @@
+"""A labelled file of any format, as sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from adorner import tagsets
+from adorner.batch.files import XML_SUFFIXES, find_inputs
+from adorner.corpus.reader import Paths, open_work
+from adorner.corpus.records import Sentence
+from adorner.errors import AdornerError, UsageError
+from adorner.sources.names import STDIN, extension
+from adorner.sources.streams import open_bytes, text_chunks
+from adorner.training.formats import Column, Line, Uncontracted, sentences_in
+
+UNIVERSAL, CUSTOM = "upos", "custom"
+_UNIVERSAL_TAG = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")
+_SUFFIXES = (*XML_SUFFIXES, ".conllu", ".tab", ".tsv", ".txt", ".pos")
+_SENTENCES_A_BLOCK = 5
+_NUPOS_SHARE = 0.8
+
+
+class Document(NamedTuple):
+    path: Path
+    tagset: str
+    sentences: Iterable[Sentence]
+    has_paragraphs: bool
+    """False where the blocks are only runs of sentences."""
+
+
+def labelled_files(paths: Paths) -> list[Path]:
+    """The files named, and the labelled ones in the folders named."""
+    several = [
+        Path(path) for path in (paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths])
+    ]
+    if STDIN in several:
+        raise UsageError("a corpus cannot come from standard input", "Save it as a file and name that")
+    if not several:
+        raise UsageError("there is no corpus to read", "Name a labelled file or a folder of them")
+    found = (each.path for each in find_inputs(several, _SUFFIXES))
+    return [path for path in found if path in several or not _stands_beside_a_corpus(path)]
+
+
+def _stands_beside_a_corpus(path: Path) -> bool:
+    """The log of `adorner apply`, and the papers and untagged copies in a treebank's folder."""
+    name = path.name.lower()
+    if name.endswith(".log.tsv") or name.startswith(("readme.", "license.", "licence.")) or name == "stats.xml":
+        return True
+    return extension(path) == ".txt" and path.with_name(path.name.replace(".txt", ".conllu")).exists()
+
+
+@contextmanager
+def open_document(path: Path, column: Column = "upos") -> Iterator[Document]:
+    """The sentences of an XML file can be gone through only once, inside the block."""
+    with open_bytes(path) as stream:
+        opening = stream.peek().removeprefix(b"\xef\xbb\xbf").lstrip()
+        if extension(path) not in XML_SUFFIXES and not opening.startswith((b"<?xml", b"<TEI")):
+            try:
+                read = in_blocks(sentences_in(_lines(text_chunks(stream)), column))
+            except AdornerError as error:
+                raise AdornerError(error.cause, error.remedy, path, error.place) from None
+            yield Document(path, _tagset_of(read), read, False)
+            return
+    with open_work(path) as (work, sentences):
+        yield Document(path, work.tagset or CUSTOM, sentences, True)
+
+
+def read_document(path: Path, column: Column = "upos") -> Document:
+    with open_document(path, column) as document:
+        return document._replace(sentences=list(document.sentences))
+
+
+def _lines(chunks: Iterable[tuple[int, str]]) -> list[Line]:
+    return [Line(*line) for line in enumerate("".join(chunk for _, chunk in chunks).split("\n"), 1)]
+
+
+def in_blocks(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Several to a block, since the end of a block teaches nothing about where sentences end."""
+    return [replace(sentence, block=place // _SENTENCES_A_BLOCK) for place, sentence in enumerate(sentences)]
+
+
+def with_contractions(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """A model must know `du`, which running text has, as well as the `de le` of a treebank."""
+    for sentence in sentences:
+        yield sentence
+        if isinstance(sentence, Uncontracted):
+            yield Sentence(sentence.printed, sentence.block)
+
+
+def _tagset_of(sentences: list[Sentence]) -> str:
+    tags = Counter(token.pos for sentence in sentences for token in sentence.tokens if token.is_word and token.pos)
+    if family := tagsets.recognise(set(tags)):
+        fitting = (tag for tag in tags if all(tagsets.belongs(part, family) for part in tagsets.parts(tag)))
+        if sum(map(tags.__getitem__, fitting)) >= _NUPOS_SHARE * tags.total():
+            return family
+    return UNIVERSAL if tags and all(map(_UNIVERSAL_TAG.fullmatch, tags)) else CUSTOM

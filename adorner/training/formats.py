@@ -1,0 +1,199 @@
+"""Corpora kept as lines of text: CoNLL-U, MorphAdorner's tab-separated training files, and `word/tag`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from sys import intern
+from typing import Literal, NamedTuple
+
+from adorner.corpus.records import Sentence, Token
+from adorner.errors import AdornerError
+from adorner.tagging.lexicon import PIECE
+
+Column = Literal["upos", "xpos"]
+
+_CONLLU_FIELDS = 10
+_CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?\t(?:[^\t]+\t){6}")
+_CONLLU_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
+_SLASHED = re.compile(r"\S+/[^\s/]+(?:\s|$)")
+_HEADINGS = {
+    name: field
+    for field, names in {
+        "id": "id wordid",
+        "spe": "spelling spe word token tok form",
+        "pos": "pos tag partofspeech nupos",
+        "lem": "lemma lem",
+        "reg": "standard standardspelling standardizedspelling reg",
+    }.items()
+    for name in names.split()
+}
+_TAB_FIELDS = ["spe", "pos", "lem", "reg"]
+_STOPS = (".", "?", "!")
+_SAMPLE = 200
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+    def fault(self, cause: str, remedy: str) -> AdornerError:
+        return AdornerError(cause, remedy, place=f"line {self.number}")
+
+    @property
+    def cells(self) -> list[str]:
+        return [cell.strip() for cell in self.text.rstrip().split("\t")]
+
+
+@dataclass(slots=True)
+class Uncontracted(Sentence):
+    """A treebank's sentence whose multiword tokens are given as their words."""
+
+    printed: list[Token] = field(default_factory=list)
+    """The same with each of those whole, and its words' tags and lemmas joined."""
+
+
+def sentences_in(lines: Sequence[Line], column: Column) -> Iterator[Sentence]:
+    """In whichever format the opening lines have."""
+    filled = (line.text.strip() for line in lines if line.text.strip() and not _is_comment(line))
+    sample = [text for text, _ in zip(filled, range(_SAMPLE), strict=False)]
+    if not sample:
+        raise AdornerError("holds no labelled words", "Leave it out, or check that it was saved whole")
+    if any(map(_CONLLU_ROW.match, sample)):
+        return _conllu(lines, column)
+    if 2 * sum("\t" in text and not _SLASHED.match(text) for text in sample) > len(sample):
+        return _tab_separated(lines)
+    if 2 * sum(bool(_SLASHED.match(text)) for text in sample) >= len(sample):
+        return _slashed(lines)
+    remedy = "Give adorned XML, CoNLL-U, lines of spelling, tab and tag, or word/tag text"
+    raise AdornerError("this is not a labelled corpus", remedy)
+
+
+def _is_comment(line: Line) -> bool:
+    """`#` may also be a word, with its tag after it."""
+    return line.text.startswith("#") and not line.text.startswith(("#\t", "#/"))
+
+
+def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    runs = groupby((line for line in lines if not _is_comment(line)), lambda line: bool(line.text.strip()))
+    return (list(run) for filled, run in runs if filled)
+
+
+def _token(spe: str, pos: str, lem: str = "", reg: str = "") -> Token:
+    spe = intern(spe)
+    return Token("", 0, spe, spe, reg, intern(lem), intern(pos), False, spe.isalpha() or any(map(str.isalnum, spe)))
+
+
+def _ended(tokens: list[Token]) -> list[Token]:
+    tokens[-1].eos = True
+    return tokens
+
+
+def _slashed(lines: Sequence[Line]) -> Iterator[Sentence]:
+    """A sentence a line. The last slash parts a word from its tag: `1/2/cd`."""
+    for line in (line for paragraph in _paragraphs(lines) for line in paragraph):
+        pairs = [item.rpartition("/") for item in line.text.split()]
+        if bad := next(("".join(pair) for pair in pairs if not (pair[0] and pair[2])), None):
+            raise line.fault(f"{bad[:40]!r} is not a word, a slash and a tag", "Tag it, or take it out")
+        yield Sentence(_ended([_token(word, tag) for word, _, tag in pairs]))
+
+
+def _tab_separated(lines: Sequence[Line]) -> Iterator[Sentence]:
+    """Spelling and tag, then perhaps lemma and standard spelling; with all four, perhaps an id before them."""
+    fields, lines = _fields(lines)
+    paragraphs = [[_tab_token(line, fields) for line in paragraph] for paragraph in _paragraphs(lines)]
+    if len(paragraphs) == 1:
+        # A spreadsheet or a database has no blank rows to part sentences.
+        tokens = paragraphs[0]
+        ends = sorted({place for place, token in enumerate(tokens, 1) if token.spe in _STOPS} | {len(tokens)})
+        paragraphs = [tokens[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    return (Sentence(_ended(tokens)) for tokens in paragraphs)
+
+
+def _fields(lines: Sequence[Line]) -> tuple[list[str], Sequence[Line]]:
+    """What each column holds, and the lines below any row of headings."""
+    for place, line in enumerate(lines[:10]):
+        named = [_HEADINGS.get(re.sub(r"[\W_]", "", cell).lower(), "") for cell in line.cells]
+        if "spe" in named and "pos" in named:
+            return named, lines[place + 1 :]
+    rows = [line.cells for line in lines[:_SAMPLE] if "\t" in line.text.strip()]
+    has_ids = all(len(row) > 2 and re.search(r"\d", row[0]) for row in rows)
+    return ["id"] * has_ids + _TAB_FIELDS, lines
+
+
+def _tab_token(line: Line, fields: list[str]) -> Token:
+    cells = line.cells
+    row = dict(zip(fields, map(_unquoted, cells), strict=False))
+    if not (row.get("spe") and row.get("pos")) or len(cells) > len(fields):
+        cause = f"{line.text[:60]!r} is not a spelling, a tag and at most a lemma and a standard spelling"
+        raise line.fault(cause, "Part them with tabs, or name the columns in a first row")
+    lemma = row.get("lem", "")
+    return _token(row["spe"], row["pos"], "" if lemma == "*" else lemma, row.get("reg", ""))
+
+
+def _unquoted(cell: str) -> str:
+    """Spreadsheets quote some cells, but a bare `"` is a token, which rules out the csv module."""
+    return cell[1:-1].replace('""', '"') if len(cell) > 2 and cell[0] == cell[-1] == '"' else cell
+
+
+def _conllu(lines: Sequence[Line], column: Column) -> Iterator[Sentence]:
+    tagged = False
+    for paragraph in _paragraphs(lines):
+        for rows in _numbered_from_one(paragraph):
+            if sentence := _conllu_sentence(rows, column):
+                tagged = tagged or any(token.pos for token in sentence.tokens)
+                yield sentence
+    if not tagged:
+        other = "xpos" if column == "upos" else "upos"
+        raise AdornerError(f"the {column.upper()} column is empty", f"Try --column {other}")
+
+
+class _Row(NamedTuple):
+    first: int
+    last: int
+    """Above `first` for a multiword token."""
+    cells: list[str]
+
+
+def _numbered_from_one(lines: list[Line]) -> Iterator[list[_Row]]:
+    """The rows of each sentence, less empty nodes. Joining files can lose the blank line between two."""
+    rows: list[_Row] = []
+    for line in lines:
+        cells = line.cells
+        number = _CONLLU_ID.fullmatch(cells[0])
+        if len(cells) != _CONLLU_FIELDS or not number or not cells[1]:
+            cause = f"{line.text[:40]!r} is not a CoNLL-U row"
+            raise line.fault(cause, f"Give it a number, a form and {_CONLLU_FIELDS - 2} more fields, parted by tabs")
+        if number[2] == ".":
+            continue
+        if rows and int(number[1]) == 1 < len(rows) + (rows[0].last == 1):
+            yield rows
+            rows = []
+        rows.append(_Row(int(number[1]), int(number[3] or number[1]), cells))
+    yield rows
+
+
+def _conllu_sentence(rows: list[_Row], column: Column) -> Sentence | None:
+    words = {row.first: _conllu_token(row.cells, column) for row in rows if row.first == row.last}
+    if not words:
+        return None
+    tokens, printed = _ended(list(words.values())), dict(words)
+    for first, last, cells in (row for row in rows if row.first < row.last):
+        if pieces := [printed.pop(number) for number in words if first <= number <= last and number in printed]:
+            tags, lemmas = zip(*((piece.pos, piece.lem) for piece in pieces), strict=True)
+            printed[first] = _token(cells[1], PIECE.join(tags) * all(tags), PIECE.join(lemmas) * all(lemmas))
+            pieces[-1].space_after = printed[first].space_after = _has_space_after(cells)
+    if len(printed) == len(words):
+        return Sentence(tokens)
+    return Uncontracted(tokens, printed=_ended([printed[number] for number in sorted(printed)]))
+
+
+def _conllu_token(cells: list[str], column: Column) -> Token:
+    lemma, tag = ("" if cell == "_" else cell for cell in (cells[2], cells[3 if column == "upos" else 4]))
+    token = _token(cells[1], tag, lemma)
+    token.space_after = _has_space_after(cells)
+    return token
+
+
+def _has_space_after(cells: list[str]) -> bool:
+    return "SpaceAfter=No" not in cells[-1]
