@@ -1,12 +1,14 @@
 """One file's work, the same in this process, in a worker and on a cluster."""
 
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from adorner.batch.atomic import atomic_stdout, atomic_write
+from adorner.batch.interrupts import unmasking_interrupts
 from adorner.batch.ledger import Entry, stamp_of
 from adorner.batch.outcomes import Counts, Outcome
 from adorner.errors import AdornerError
@@ -31,7 +33,7 @@ class Order:
         if stamp and self.earlier and stamp == self.earlier.stamp:
             return Outcome(self.source, self.target, "skipped", counts=self.earlier.counts, stamp=stamp)
         try:
-            with atomic_write(self.target) if self.target else atomic_stdout() as out:
+            with unmasking_interrupts(), atomic_write(self.target) if self.target else atomic_stdout() as out:
                 told = self.job(self.source, out)
         except BrokenPipeError:
             raise
@@ -50,4 +52,6 @@ def _explained(error: Exception) -> AdornerError:
         return error
     if isinstance(error, MemoryError):
         return AdornerError("memory ran out", "Try again with fewer --jobs")
-    return AdornerError(f"adorner itself failed ({error!r})", "Please report this fault, with the file")
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    cause = f"adorner itself failed ({error!r} at {Path(frame.filename).name}:{frame.lineno})"
+    return AdornerError(cause, "Please report this fault, with the file")

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from adorner import __version__
+from adorner.batch.interrupts import unmasking_interrupts
 from adorner.batch.process import tune_process
 from adorner.cli import commands
 from adorner.errors import AdornerError, UsageError
@@ -28,7 +29,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            result = super().invoke(ctx)
+            with unmasking_interrupts():
+                result = super().invoke(ctx)
             sys.stdout.flush()  # Here click still catches a closed pipe.
         except AdornerError as error:
             click.echo(error, err=True)

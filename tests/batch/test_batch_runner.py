@@ -129,6 +129,14 @@ def test_resume_skips_only_what_is_complete_and_up_to_date(books, out):
     assert set(statuses(resumed("second")).values()) == {"done"}
 
 
+def test_ctrl_c_in_a_compiled_loop_stops_the_batch(books, out):
+    def interrupted(source, out):
+        raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
+
+    with pytest.raises(KeyboardInterrupt):
+        run_batch(interrupted, [books({"a.txt": "a"})], out)
+
+
 def test_what_a_killed_run_left_is_swept_up(books, out):
     out.mkdir()
     for name in (".a.xml.0123abcd.part", ".other.xml.0123abcd.part"):
