@@ -26,6 +26,7 @@ class _Element(NamedTuple):
     raised: bool
     mark: str
     """What its start tag counts as in the text between two tokens."""
+    start_tag: str
 
 
 class _Word(NamedTuple):
@@ -63,8 +64,7 @@ class SentenceTarget:
             self.assembly.page = element.page
         if self._word and element.role is not Role.JUMP:
             self._depth += 1
-            written = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if key[0] != "{")
-            self._keep_markup(f"<{local_name(tag)}{written}>")
+            self._keep_markup(element.start_tag)
         elif element.role is Role.TOKEN:
             self._word = _Word(attributes, element.name == "w", self._taken_text(), [])
         # MorphAdorner puts the token for a gap inside the gap's description.
@@ -116,7 +116,8 @@ class SentenceTarget:
             mark = "\n"
         else:
             mark = SPACE_ELEMENT if name == "c" and self._habits.marks_spaces else TAG
-        return _Element(name, role, kind, page, Trait.RAISED in flags, mark)
+        written = "".join(f' {key}="{escape(value)}"' for key, value in attributes if key[0] != "{")
+        return _Element(name, role, kind, page, Trait.RAISED in flags, mark, f"<{local_name(tag)}{written}>")
 
     def _taken_text(self) -> str:
         text = "".join(self._text)
@@ -124,7 +125,7 @@ class SentenceTarget:
         return text
 
     def _keep_markup(self, markup: str) -> None:
-        if self._word:
+        if self._word and "tok" not in self._word.attributes:
             self._word.markup.append(escape(self._taken_text(), quote=False) + markup)
 
     def _add(self, shapes: list[Shape], ids: list[str], before: list[str]) -> None:
