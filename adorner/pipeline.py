@@ -1,14 +1,13 @@
 """Read, label, write."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from adorner import tagsets
 from adorner.batch.outcomes import Counts
-from adorner.labeller import Labeller
+from adorner.labeller import Labeller, kept_labeller
 from adorner.markup.document import Survey, open_document
 from adorner.markup.given import read_given
 from adorner.markup.instruction import Instruction
@@ -19,7 +18,7 @@ from adorner.markup.profiles import Profile, profile_named
 from adorner.markup.roles import Config, Roles
 from adorner.markup.splice import Bytes
 from adorner.markup.tags import TagTypes
-from adorner.markup.windows import windows
+from adorner.markup.windows import Window, windows
 from adorner.markup.writer import Writer
 
 
@@ -55,14 +54,14 @@ def adorn_file(source: Path, out: BinaryIO, options: Options = Options()) -> Cou
         label = partial(labeller.label, confidence=options.confidence)
         writer = Writer(profile, survey)
 
-        def body() -> Iterator[Bytes]:
-            for window in windows(document.chunks(), TagTypes(Roles(config), survey.declaration)):
-                layout = Layout(window.outline, survey.dialect)
-                given = read_given(layout, document.all_ours, options.relabel)
-                yield writer.write(window, layout, given, labelled(layout, given, label))
+        def adorned(window: Window) -> Bytes:
+            layout = Layout(window.outline, survey.dialect)
+            given = read_given(layout, document.all_ours, options.relabel)
+            return writer.write(window, layout, given, labelled(layout, given, label))
 
+        body = map(adorned, windows(document.chunks(), TagTypes(Roles(config), survey.declaration)))
         instruction = Instruction(labeller.model_name, profile.name, labeller.tagset, config)
-        write_document(out, document, survey, instruction, body())
+        write_document(out, document, survey, instruction, body)
     return Counts(survey.work, writer.words, writer.unknown, writer.gaps)
 
 
@@ -76,15 +75,4 @@ def _tagset(profile: Profile, survey: Survey) -> str:
 
 
 def _labeller(options: Options, tagset: str) -> Labeller:
-    """Kept from file to file for as long as its model and lexicons stay as they are on disk."""
-    files = [*options.lexicons, *sorted(options.model.glob("*") if options.model else ())]
-    stamps = tuple((path.resolve(), path.stat().st_mtime_ns, path.stat().st_size) for path in files if path.exists())
-    split_contractions = profile_named(options.profile).split_contractions
-    return _kept_labeller(options.model, tagset, split_contractions, tuple(options.lexicons), stamps)
-
-
-@lru_cache(maxsize=2)
-def _kept_labeller(
-    model: Path | None, tagset: str, split: bool, lexicons: tuple[Path, ...], _stamps: object
-) -> Labeller:
-    return Labeller(model, tagset, split, lexicons)
+    return kept_labeller(options.model, tagset, profile_named(options.profile).split_contractions, options.lexicons)

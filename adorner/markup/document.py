@@ -118,9 +118,7 @@ class Document:
         declaration = f"xmlns:{prefix}".rstrip(":")
         namespace = attributes.get(declaration, "")
         work = ids.work_id(attributes.get("xml:id"), number, self._stem)
-        survey = Survey(
-            work, Dialect(self.is_keyed, is_tcp and bool(namespace)), prefix, declaration, namespace
-        )
+        survey = Survey(work, Dialect(self.is_keyed, is_tcp and bool(namespace)), prefix, declaration, namespace)
         survey.has_source_tokens = self.is_mixed
         for chunk in self.chunks():
             if _MAY_HOLD_TOKENS.search(chunk):

@@ -15,6 +15,8 @@ from adorner.markup.roles import Role
 from adorner.passage import Flags
 
 _OURS = {*FIELDS, "part", "unit", "cert"}
+_LASTING = ("id", "xml:id", "part", "unit")
+"""All that is wanted again of what we wrote, unless a person has corrected it."""
 
 
 @dataclass(slots=True)
@@ -56,6 +58,8 @@ def _element(tag: int, text: str, all_ours: bool) -> Element:
     corrected: tuple[str, ...] = ()
     if "resp" in theirs:
         corrected = tuple(word.removeprefix(CORRECTED) for word in theirs["resp"].split() if word.startswith(CORRECTED))
+    elif ours:
+        ours = {name: ours[name] for name in _LASTING if name in ours}
     return Element(tag, shape.name, is_ours, theirs, ours, corrected)
 
 

@@ -90,15 +90,16 @@ class Layout:
         marks = list(self.outline.types.marks)
         bounds = offsets(np.array([len(mark) for mark in marks]))
         mark = self.outline.mark[order]
-        starts = np.column_stack([len(self.source) + bounds[mark], tags.ends[order]])
+        starts = np.column_stack([tags.starts[order], tags.ends[order]])
         lengths = np.column_stack([np.diff(bounds)[mark], ((tags.run_ends() - tags.ends) * read)[order]])
         self.origin = ranges(starts.ravel(), lengths.ravel())
         """Where in the window each character came from; for a mark, where its tag starts."""
-        written = np.concatenate([self.source, code_points("".join(marks))]).take(self.origin)
+        written = self.source.take(self.origin, mode="clip")
         self.at = np.empty(len(order), np.int32)
         """The offset at which each tag stands."""
         self.at[order] = offsets(lengths.sum(axis=1))[:-1]
         is_mark = ranges(self.at[order], lengths[:, 0])
+        written[is_mark] = code_points("".join(marks))[ranges(bounds[mark], lengths[:, 0])]
         self.origin[is_mark] = np.repeat(tags.starts[order], lengths[:, 0])
         return written, is_mark
 

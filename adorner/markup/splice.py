@@ -17,6 +17,8 @@ Bytes = NDArray[np.uint8]
 Field = Indexes | int
 """For each edit or for all: the index of a string in the pool, 0 for nothing, or what `digits` gives."""
 
+_LOWEST_FIRST_BYTE = -64
+"""As a signed number; the bytes below it continue a character."""
 _WIDTHS = 8
 _MOST_DIGITS = 10
 _POWERS_OF_TEN = 10 ** np.arange(_MOST_DIGITS + 1, dtype=np.int64)
@@ -56,11 +58,22 @@ class Edits(NamedTuple):
     fields: Sequence[Field] = ()
 
 
+def _in_bytes(source: Bytes, places: Indexes) -> Indexes:
+    """Offsets in characters as offsets in UTF-8."""
+    continuing = np.flatnonzero(source.view(np.int8) < _LOWEST_FIRST_BYTE)
+    following_character = continuing - np.arange(len(continuing))
+    return places + np.searchsorted(following_character, places, "right")
+
+
 def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Bytes:
     """`text` from `start`, edited, as UTF-8. Edits at one offset are made in the order of their groups."""
     source = np.frombuffer(text.encode(), np.uint8)
-    byte_at = np.append(np.flatnonzero(source.view(np.int8) >= -64), len(source))
-    starts, ends = (byte_at[np.concatenate(values)] for values in list(zip(*groups, strict=True))[:2])
+    starts, ends = np.concatenate([(group.starts, group.ends) for group in groups], axis=1)
+    replacing = np.flatnonzero(ends > starts)
+    in_bytes = _in_bytes(source, np.concatenate([[start], starts, ends[replacing]]))
+    read, starts, replaced_to = np.split(in_bytes, [1, len(starts) + 1])
+    ends = starts.copy()
+    ends[replacing] = replaced_to
     bounds = offsets(np.repeat([len(group.fields) for group in groups], [len(group.starts) for group in groups]))
     fields, used = np.empty(bounds[-1], np.int32), 0
     for group in groups:
@@ -71,7 +84,7 @@ def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Bytes
             table[:, column] = values
     strings, string_bounds = np.frombuffer(pool.data, np.uint8), np.frombuffer(pool.bounds, np.int64)
     order = np.argsort(starts, kind="stable")
-    return splice(source, byte_at[start], order, starts, ends, bounds, fields, strings, string_bounds)
+    return splice(source, read[0], order, starts, ends, bounds, fields, strings, string_bounds)
 
 
 @compiled

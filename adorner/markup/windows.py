@@ -35,18 +35,25 @@ def windows(chunks: Iterable[str], types: TagTypes) -> Iterator[Window]:
             waiting.append(Tags.of(chunk, types))
             letters += int(waiting[-1].letters.sum())
         while letters > wanted or chunk is None:
-            tags = Tags.joined(waiting)
-            outline = Outline(tags, types)
-            if (cut := _cut(outline)) is None:
-                waiting, wanted = [tags], letters + letters // 4
+            waiting = [Tags.joined(waiting)]
+            if (halves := _halves(waiting[0], types)) is None:
+                wanted = letters + letters // 4
                 break
-            tag, offset = cut
-            yield Window(Outline(tags.between(0, tag + 1, offset), types), start)
-            reopened = "".join(tags[element] for element in outline.open_after(tag))
-            rest_of_run = Tags.of(reopened + tags.text[offset : tags.run_ends()[tag]], types)
-            waiting = [rest_of_run, tags.between(tag + 1, len(tags.types), len(tags.text))]
-            start, letters, wanted = len(reopened), sum(int(part.letters.sum()) for part in waiting), LETTERS
-    yield Window(outline, start)
+            head, reopened, waiting = halves
+            yield Window(Outline(head, types), start)
+            start, letters, wanted = reopened, sum(int(part.letters.sum()) for part in waiting), LETTERS
+    yield Window(Outline(waiting[0], types), start)
+
+
+def _halves(tags: Tags, types: TagTypes) -> tuple[Tags, int, list[Tags]] | None:
+    """A window; then the length of the start tags that it leaves open, and the rest with those before it."""
+    if tags.letters.sum() < LETTERS or (cut := _cut(outline := Outline(tags, types))) is None:
+        return None
+    tag, offset = cut
+    reopened = "".join(tags[element] for element in outline.open_after(tag))
+    rest_of_run = Tags.of(reopened + tags.text[offset : tags.run_ends()[tag]], types)
+    rest = tags.between(tag + 1, len(tags.types), len(tags.text))
+    return tags.between(0, tag + 1, offset), len(reopened), [rest_of_run, rest]
 
 
 def _cut(outline: Outline) -> tuple[int, int] | None:
