@@ -131,7 +131,8 @@ def refuse_other_tags(gathered: Gathered, tags: Iterable[str], whose: str) -> No
 
 def _checked(corpus: Corpus, paths: list[Path]) -> Gathered:
     if not any(label.tag and any(map(str.isalnum, label.spelling)) for label in corpus.labels):
-        raise AdornerError("there are no tagged words to learn from", "Give a corpus whose words have tags", *paths[:1])
+        path = paths[0] if len(paths) == 1 else None
+        raise AdornerError("there are no tagged words to learn from", "Give a corpus whose words have tags", path)
     if corpus.is_nupos:
         return Gathered(corpus, nupos.NAME, paths)
     names = {text.tagset for text in corpus.texts}

@@ -1,0 +1,1 @@
+"""Judging a model against labelled texts, and beside other taggers."""
