@@ -63,7 +63,9 @@ def _cut(outline: Outline) -> tuple[int, int] | None:
     free &= ~outline.inside(outline.has(Trait.TIGHT) | outline.is_token)
     edges = np.flatnonzero((outline.role == Role.HARD) & (outline.stream == 0) & free & (letters[:-1] >= LETTERS))
     at_edge = (int(edges[0]), int(outline.tags.ends[edges[0]])) if len(edges) else None
-    if letters[edges[0] if at_edge else -1] <= 2 * LETTERS:
+    # A choice that is still being read may yet prefer another child, so its letters do not count.
+    settled = letters[edges[0]] if at_edge else letters[1:][free].max(initial=0)
+    if settled <= 2 * LETTERS:
         return at_edge
     return _cut_in_block(outline, free) or at_edge
 
