@@ -8,7 +8,7 @@ from adorner.corpus.assembly import Assembly
 from adorner.corpus.runs import Runs
 from adorner.corpus.shapes import Attributes, Shape, shape_of
 from adorner.corpus.spacing import SPACE_ELEMENT, TAG
-from adorner.corpus.survey import Habits, folded, id_of, local_name
+from adorner.corpus.survey import XML_ID, Habits, folded, id_of, local_name
 from adorner.markup.roles import Role, Roles, Trait
 from adorner.passage import Kind
 
@@ -58,10 +58,10 @@ class SentenceTarget:
         if self._depth and not self._word:
             self._depth += 1
             return
-        is_token = local_name(tag) in ("w", "pc")
-        element = self._described(tag, () if is_token else tuple(attributes.items()))
+        telling = () if local_name(tag) in ("w", "pc") else [item for item in attributes.items() if item[0] != XML_ID]
+        element = self._described(tag, tuple(telling))
         if element.page is not None:
-            self.assembly.page = element.page
+            self.assembly.page = element.page or "".join(id_of(attributes).split())
         if self._word and element.role is not Role.JUMP:
             self._depth += 1
             self._keep_markup(element.start_tag)
@@ -111,7 +111,7 @@ class SentenceTarget:
         page = None
         if Trait.PAGE in flags:
             given = folded(dict(attributes))
-            page = " ".join(next(filter(None, map(given.get, ("n", "facs", "ref", "id"))), "").split())
+            page = " ".join(next(filter(None, map(given.get, ("n", "facs", "ref"))), "").split())
         if role is Role.LINE or (name in _BREAKS and Trait.JOINS not in flags):
             mark = "\n"
         else:

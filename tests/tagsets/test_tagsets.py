@@ -62,6 +62,7 @@ def test_from_nupos2(nupos2, nupos3):
     [
         ("pns|vvz", "nupos3", "I|be", "nupos", "pns11|vbz"),
         ("pns|vvz", "nupos3", "odd", "nupos", "pns31|vvz"),
+        ("png", "nupos3", "you", "nupos", "png22"),
         ("vvz-z", "nupos3", "have", "claws5", "VHZ"),
         ("acp", "nupos3", "of", "claws5", "PRF"),
         ("acp-cs", "nupos2", "since", "upos", "SCONJ"),
