@@ -7,7 +7,6 @@ from functools import lru_cache
 from adorner.corpus.records import Token
 from adorner.corrections.concordance import Citation
 from adorner.corrections.records import Correction
-from adorner.passage import Reading
 
 FORMAT_VERSION = 1
 
@@ -24,6 +23,7 @@ COLUMNS = (
     *("comment", "tok", "ord", "work", "page", "element", "confidence", "runner_up", "action", CHECK),
 )
 
+_THOUSANDTHS = [f"{share / 1000:.3f}" for share in range(1001)]
 _DIGEST_LENGTH = 4
 CHECK_PATTERN = rf"k[0-9a-f]{{{_DIGEST_LENGTH * len(ORIGINALS)}}}"
 
@@ -34,7 +34,7 @@ def originals(token: Token) -> dict[str, str]:
 
 
 def digest(value: str) -> str:
-    return f"{crc_hqx(value.encode(), 0xFFFF):04x}"
+    return crc_hqx(value.encode(), 0xFFFF).to_bytes(_DIGEST_LENGTH // 2).hex()
 
 
 @lru_cache(1 << 16)
@@ -52,19 +52,16 @@ def digests(check: str) -> dict[str, str]:
     return {name: check[start : start + _DIGEST_LENGTH] for name, start in zip(ORIGINALS, starts, strict=False)}
 
 
-def described(reading: Reading | None) -> str:
-    return f"{reading.reg} / {reading.lem} / {reading.pos}" if reading else ""
-
-
 def rows(citations: Iterable[Citation]) -> Iterator[Sequence[str]]:
     """The cells under `COLUMNS`."""
-    for work, _, token, doubt, left, right in citations:
+    for work, _, token, (confidence, other, _), left, right in citations:
         spe, reg, lem, pos, eos, tok = token.spe, token.reg, token.lem, token.pos, "01"[token.eos], token.tok
         yield (
             token.id, left, spe, right, reg, lem, pos, eos,
             "", "", "", "", "", "",
             tok, str(token.ord), work.id, token.page, token.element,
-            f"{doubt.confidence:.3f}", described(doubt.runner_up), "", check_of(spe, reg, lem, pos, eos, tok),
+            _THOUSANDTHS[int(confidence * 1000 + 0.5)], f"{other.reg} / {other.lem} / {other.pos}" if other else "",
+            "", check_of(spe, reg, lem, pos, eos, tok),
         )  # fmt: skip
 
 

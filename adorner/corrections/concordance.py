@@ -1,13 +1,17 @@
 """Words in their context."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, repeat
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from adorner.corpus.records import Sentence, Token, Work
-from adorner.doubts import Doubt
+
+if TYPE_CHECKING:  # Applying a sheet needs its columns but no model, whose import is slow.
+    from adorner.doubts import Doubt
 
 WIDTH = 40
 # The main text waits for its right context only so long, or a book of nothing but notes would be held whole.

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
+from unicodedata import normalize
 
 # As Excel and LibreOffice write them in the commoner Western languages.
 _TRUTH = {
@@ -20,6 +21,8 @@ _ROUNDING = Decimal("0.005")
 def is_damage(original: str, cell: str) -> bool:
     """Whether opening and saving a sheet can by itself turn `original` into `cell`."""
     if cell in (original.strip(), original.removeprefix("'"), *_misread(original)):
+        return True
+    if normalize("NFC", cell) == normalize("NFC", original):
         return True
     if original.lower() in _TRUTH:
         return cell.lower() in _TRUTH[original.lower()] and not cell.islower()

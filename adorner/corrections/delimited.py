@@ -19,7 +19,7 @@ _BATCH = 1000
 # A spreadsheet runs a cell that opens with one of these signs, but not after an apostrophe. A cell that already
 # has apostrophes there gets one more, so that taking one off always gives back the word.
 _RUNS = r"'*[=+\-@]"
-_OPENS_FORMULA = re.compile(rf'{_CELL}"?(?={_RUNS})')
+_OPENS_FORMULA = re.compile(rf"""{_CELL}(?=["'=+\-@])"?(?={_RUNS})""".encode())
 _GUARD = re.compile(rf"^'(?={_RUNS})")
 _SWALLOWED_ROW = re.compile(rf"{CHECK_PATTERN}.*\n|\n.*{CHECK_PATTERN}")
 
@@ -33,11 +33,11 @@ def write_delimited(rows: Iterable[Sequence[str]], stream: IO[bytes], separator:
     lines = map(_CELL.join, rows)
     # LibreOffice cuts CSV at semicolons too, unless the cell is in quotation marks.
     lines = map(_quoted_where_needed if separator == "\t" else _all_quoted, lines)
+    marks = bytes.maketrans(f"{_CELL}{_ROW}\t\r\n".encode(), f"{separator}\n   ".encode())
     count = 0
     while batch := list(islice(lines, _BATCH)):
-        text = _OPENS_FORMULA.sub(lambda opening: opening[0] + "'", _CELL + (_ROW + _CELL).join(batch))[1:]
-        text = text.replace("\t", " ").replace("\r", " ").replace("\n", " ")
-        stream.write((text.replace(_CELL, separator).replace(_ROW + separator, "\n") + "\n").encode())
+        cells = _OPENS_FORMULA.sub(rb"\g<0>'", f"{_CELL}{(_ROW + _CELL).join(batch)}{_ROW}".encode())
+        stream.write(cells[1:].replace((_ROW + _CELL).encode(), _ROW.encode()).translate(marks))
         count += len(batch)
     return count
 

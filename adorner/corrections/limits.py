@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from adorner.corpus.reader import read_tokens, read_work
-from adorner.labeller import Labeller
 from adorner.markup.profiles import PROFILES
 from adorner.tagsets import definitions, is_punctuation, parts
 
@@ -28,6 +27,9 @@ def limits_of(path: Path, model: Path | None = None) -> Limits:
     tags = definitions(work.tagset)
     if not tags:
         used = {part for tag in {token.pos for token in read_tokens(path)} for part in parts(tag)}
-        used.update(Labeller(model).tags if model else ())
+        if model:
+            from adorner.labeller import Labeller
+
+            used.update(Labeller(model).tags)
         tags = {tag: "" for tag in sorted(used) if tag and not is_punctuation(tag)}
     return Limits(work.profile, work.tagset or "this file", tags)

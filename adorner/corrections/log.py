@@ -33,7 +33,7 @@ def changes_of(edits: Iterable[Edit], who: str, when: str) -> Iterator[Change]:
         if len(old) != len(new):
             before, after = (" + ".join(token.tok for token in tokens) for tokens in (old, new))
             kind = "split" if correction.split else "join"
-            yield Change(*signed, old[0].id, new[0].tok, kind, before, after, correction.comment)
+            yield Change(*signed, old[0].id, old[0].tok, kind, before, after, correction.comment)
         was = originals(old[0])
         for token in new:
             now = originals(token)

@@ -52,16 +52,26 @@ class StartTag:
     def is_pc(self) -> bool:
         return self.name.rpartition(":")[2].lower() == "pc"
 
-    def name_of(self, wanted: str) -> str | None:
-        """The attribute that holds a field here, or else would in the file's profile."""
-        present = (name for name in self.attributes if FIELDS.get(name) == wanted)
-        return next(present, self.form.profile.attributes.get(wanted))
+    @property
+    def particulars(self) -> tuple[bool, dict[str, str]]:
+        """What would be lost if this element were merged into another, such as `rend`."""
+        own = ("resp", "part", "unit", "cert", *FIELDS)
+        return self.is_added, {name: value for name, value in self.attributes.items() if name not in own}
 
-    def put(self, name: str | None, value: str | None) -> None:
-        """Set or, with no value, take away an attribute, if it has a name in this profile."""
-        if name and value is None:
+    def names_of(self, wanted: str) -> list[str]:
+        """The attributes that hold a field here (`lemma` and `lem` may both), or else would in the file's profile."""
+        usual = self.form.profile.attributes.get(wanted)
+        return [name for name in self.attributes if FIELDS.get(name) == wanted] or ([usual] if usual else [])
+
+    def _put_field(self, wanted: str, value: str | None) -> None:
+        for name in self.names_of(wanted):
+            self.put(name, value)
+
+    def put(self, name: str, value: str | None) -> None:
+        """Set or, with no value, take away an attribute."""
+        if value is None:
             self.attributes.pop(name, None)
-        elif name and value is not None:
+        else:
             if name not in self.attributes and self._is_adornment(name):
                 self.added.add(name)
             self.attributes[name] = escape(value, {'"': "&quot;"})
@@ -82,30 +92,27 @@ class StartTag:
             fields = fields | {"lem"}
         for name in (name for name in ("tok", "spe", "reg", "lem", "pos") if name in fields):
             is_implied = name == "reg" and profile.sparse_reg and token.reg == spelling_of(token.tok)
-            self.put(self.name_of(name), None if is_implied else values[name])
+            self._put_field(name, None if is_implied else values[name])
         others = [mark for mark in self.attributes.get("resp", "").split() if not mark.startswith(CORRECTED)]
         self.attributes["resp"] = " ".join([*others, *(CORRECTED + name for name in token.corrected)])
         self.put("cert", None)
 
     def place(self, token: Token, number: int, count: int, order: str | None, touches: tuple[bool, bool]) -> None:
         """Make this the `number`th of the `count` pieces of a token that has been divided anew."""
-        name = self.name_of("id")
-        self.put(name, f"{token.id}.{number}" if count > 1 and name == "xml:id" else token.id)
+        for name in self.names_of("id"):
+            self.put(name, f"{token.id}.{number}" if count > 1 and name == "xml:id" else token.id)
         self.put("part", None if count == 1 else "I" if number == 1 else "F" if number == count else "M")
-        self.put(self.name_of("join"), _JOINS.get(touches))
-        # What EarlyPrint keeps in `orig` is the printed form of the token as it was divided before.
-        self.put("orig", None)
+        self._put_field("join", _JOINS.get(touches))
         self.put("ord", order)
 
     def end_sentence(self, ends: bool, is_last_piece: bool) -> bool:
         """Say whether a sentence ends with this token. False if that needs an empty element after it."""
-        if name := self.name_of("eos"):
-            self.put(name, "01"[ends])
-            return True
-        is_said = ends and is_last_piece and self.is_pc
-        if is_said or self.attributes.get("unit") == "sentence":
-            self.put("unit", "sentence" if is_said else None)
-        return is_said or not ends
+        self._put_field("eos", "01"[ends])
+        has_eos, has_unit = "eos" in self.attributes, self.attributes.get("unit") == "sentence"
+        needs_unit = ends and is_last_piece and self.is_pc and (has_unit or not has_eos)
+        if needs_unit or has_unit:
+            self.put("unit", "sentence" if needs_unit else None)
+        return has_eos or needs_unit or not ends
 
     def sentence_mark(self) -> str:
         """The empty element that ends a sentence after this token."""

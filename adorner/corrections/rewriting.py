@@ -23,7 +23,6 @@ from adorner.markup.profiles import PROFILES
 from adorner.markup.roles import Config, Roles
 from adorner.markup.transcription import transcriptions
 
-_KEYED = b"<?tcp keyed?>"
 _LONGEST_INTERRUPTION = 50_000
 """In tokens: the longest note that can stand between two pieces of a word and leave them one `ord`."""
 _ID = re.compile(r'id="([^"]*)"')
@@ -39,9 +38,7 @@ def write_edited(source: Path, out: BinaryIO, edits: Sequence[Edit]) -> None:
         from_source = instruction.source if instruction and document.is_mixed else None
         counts_tokens = instruction is not None and "ord" not in instruction.source
         form = Form(PROFILES[read_work(source).profile], from_source, counts_tokens)
-        splicer = Splicer(
-            form, Roles(config), partial(transcriptions, keyed=_KEYED in document.prolog(), config=config)
-        )
+        splicer = Splicer(form, Roles(config), partial(transcriptions, keyed=document.is_keyed, config=config))
         chunks = _Editor(edits, splicer).edited(document.chunks())
         if form.counts_tokens and any(len(edit.old) != len(edit.new) for edit in edits):
             chunks = _renumbered(chunks)

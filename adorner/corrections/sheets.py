@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
+from unicodedata import normalize
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError
 
@@ -136,7 +137,7 @@ def _correction(row: Row, cells: dict[str, object]) -> Correction:
     def fault(column: str, cause: str, remedy: str) -> AdornerError:
         return AdornerError(cause, remedy, row.file, row.cell(column))
 
-    values = {name: text[column] for name, column in NEW.items() if text.get(column)}
+    values = {name: normalize("NFC", text[column]) for name, column in NEW.items() if text.get(column)}
     if "eos" in values:
         values["eos"] = _YES_NO.get(values["eos"].lower(), values["eos"].removesuffix(".0"))
     for column in (NEW[name] for name in values if name != "eos"):

@@ -1,6 +1,7 @@
 """Making one edit in the stretch of XML that holds its tokens."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from adorner.corpus.records import Token
@@ -52,26 +53,26 @@ class Splicer:
             runs = self._split(site.edit, contents)
         elif correction.join:
             runs = self._joined(site, contents, stretch)
+        written = self._written(site.edit, tags, runs, is_marked=last_mark is not None)
+        for piece, text in zip(site.pieces, written, strict=True):
+            stretch[piece.start : piece.end + 1] = [text, *[""] * (piece.end - piece.start)]
+
+    def _written(self, edit: Edit, tags: list[str], runs: list[list[Run]], is_marked: bool) -> Iterator[str]:
+        """What takes the place of each old piece. `is_marked` says that an empty element ends a sentence after all."""
         counts = Counter(run.token for each in runs for run in each)
         numbers: Counter[int] = Counter()
-        for piece, tag, each in zip(site.pieces, tags, runs, strict=True):
-            written = []
-            for text, token in each:
-                if token is None:
-                    written.append(text)
-                    continue
-                numbers[token] += 1
-                start = StartTag.parse(tag, self.form)
-                self._label(start, site.edit, token, (numbers[token], counts[token]), tags)
-                is_last = numbers[token] == counts[token]
-                moves_end = len(old) != len(new) or "eos" in correction.values or "pos" in correction.values
-                is_said = not moves_end or start.end_sentence(new[token].eos, is_last)
-                is_marked = last_mark is not None and token == len(new) - 1
-                if is_marked and start.attributes.get("unit") == "sentence":
-                    start.put("unit", None)
-                needs_mark = is_last and not is_said and not is_marked
-                written.append(start.around(text) + (start.sentence_mark() if needs_mark else ""))
-            stretch[piece.start : piece.end + 1] = ["".join(written), *[""] * (piece.end - piece.start)]
+        moves_end = len(edit.old) != len(edit.new) or not {"eos", "pos"}.isdisjoint(edit.correction.values)
+
+        def element(tag: str, text: str, index: int) -> str:
+            numbers[index] += 1
+            start = StartTag.parse(tag, self.form)
+            self._label(start, edit, index, (numbers[index], counts[index]), tags)
+            is_end = numbers[index] == counts[index] and not (is_marked and index == len(edit.new) - 1)
+            is_said = not moves_end or start.end_sentence(edit.new[index].eos, is_end)
+            return start.around(text) + (start.sentence_mark() if is_end and not is_said else "")
+
+        for tag, each in zip(tags, runs, strict=True):
+            yield "".join(text if index is None else element(tag, text, index) for text, index in each)
 
     def _label(self, start: StartTag, edit: Edit, index: int, piece: tuple[int, int], tags: list[str]) -> None:
         token = edit.new[index]
@@ -86,6 +87,8 @@ class Splicer:
         order = first["ord"] + f".{index}" * self.form.counts_tokens if "ord" in first else None
         start.label(token, set(ORIGINALS))
         start.place(token, *piece, order, (left, right))
+        if index:
+            start.put("orig", None)  # The printed form of the whole word, which its first part keeps.
 
     def _touch(self, before: Token, after: Token) -> bool:
         """Whether the profile has `join` say that these two touch."""
@@ -114,7 +117,8 @@ class Splicer:
             if lead or trail:
                 _take(stretch, gap, len(lead), len(trail))
                 earlier[0] = Run(earlier[0].text + trail, 0)
-            if before.token != piece.token and between == lead and not keeps_pieces:
+            one, other = (StartTag.parse(stretch[each.start], self.form).particulars for each in (before, piece))
+            if before.token != piece.token and between == lead and one == other and not keeps_pieces:
                 earlier[0] = Run(earlier[0].text + lead + content, 0)
                 runs.append([])
             else:

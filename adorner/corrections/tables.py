@@ -20,7 +20,7 @@ from adorner.corrections.sheets import holds_corrections
 from adorner.corrections.workbook import write_workbook
 from adorner.doubts import Doubt, doubts
 from adorner.errors import UsageError
-from adorner.labeller import Labeller
+from adorner.labeller import Labeller, kept_labeller
 from adorner.tagsets import NUPOS_FAMILY, from_nupos2
 
 WIDEST = 1000
@@ -31,21 +31,18 @@ def concordance(files: Iterable[str | Path], width: int = WIDTH, model: Path | N
     """Every token of some adorned files, with its context and the model's doubt of it."""
     if not 1 <= width <= WIDEST:
         raise UsageError(f"a context cannot be {width} characters wide", f"Choose a width from 1 to {WIDEST}")
-    labellers: dict[str, Labeller] = {}
 
     def by_file() -> Iterator[Iterator[Citation]]:
         for each in adorned_inputs(files):
             with open_work(each.path) as (work, sentences):
-                if work.tagset not in labellers:
-                    labellers[work.tagset] = _labeller_for(work, each.path, model)
                 weigh = _doubts_of_nupos2 if work.tagset == "nupos2" else doubts
-                yield cite(work, weigh(sentences, labellers[work.tagset]), width)
+                yield cite(work, weigh(sentences, _labeller_for(work, each.path, model)), width)
 
     return chain.from_iterable(by_file())
 
 
 def _labeller_for(work: Work, path: Path, model: Path | None) -> Labeller:
-    labeller = Labeller(model, tagset="nupos" if work.tagset == "nupos" else "nupos3")
+    labeller = kept_labeller(model, "nupos" if work.tagset == "nupos" else "nupos3", False, ())
     if work.tagset not in (labeller.tagset, "") and not {work.tagset, labeller.tagset} <= set(NUPOS_FAMILY):
         cause = f"has the tags of {work.tagset}, which this model cannot weigh"
         raise UsageError(cause, "Name the model that adorned it with --model", path)

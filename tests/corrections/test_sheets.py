@@ -77,7 +77,7 @@ def test_a_sheet_as_people_leave_it(book, tmp_path, habit, name, separator):
         *[("3.", "3"), ("1.10", "1.1"), ("1.10", "1,1"), ("007", "7"), ("(3)", "-3"), ("1,000", "1000")],
         *[("true", "TRUE"), ("False", "FALSCH"), ("=x", "#NAME?"), ("'tis", "tis"), ("5%", "0.05")],
         *[("1/2", "01/02/27"), ("1/2", "2-Jan"), ("3:16", "03:16:00 AM"), ("123456789012", "1.23457E+11")],
-        *[("ſaid", "Å¿aid"), ("ſaid", "?aid")],
+        *[("ſaid", "Å¿aid"), ("ſaid", "?aid"), ("café", "cafe\u0301")],
     ],
 )
 def test_what_a_spreadsheet_does(original, cell):

@@ -160,3 +160,16 @@ def test_any_splits_and_joins_leave_the_text_whole(adorned, text, profile, rando
             book.apply([split(token, spelt[:at], spelt[at:]) if at else join(token)])
             assert book.tokens()[[each.id for each in book.tokens()].index(token.id)].corrected
     assert_sound(book)
+
+
+def test_tokens_of_the_source_keep_their_own_attributes_in_step(adorned):
+    body = """<p><w xml:id="a" lemma="x" pos="n1">kingdome</w> <w xml:id="b">horse</w> <w xml:id="c" rend="hi">man</w>
+    <pc xml:id="d" unit="sentence">.</pc> <w xml:id="e">Then</w></p>"""
+    book = adorned(body)
+    kingdom, horse, _, stop, _ = book.tokens()
+    book.apply([split(kingdom, "king", "dome"), join(horse), Correction(stop.id, {"eos": "0"})])
+    elements = etree.parse(book.path).xpath("//*[@id]")
+    assert [each.get("id") for each in elements] == ["a", "aa", "b", "b", "d", "e"]
+    assert [each.xpath("string(@xml:id)") for each in elements] == ["a", "aa", "b.1", "b.2", "d", "e"]
+    assert (elements[1].get("lemma"), elements[1].get("lem"), elements[3].get("rend")) == ("dome", "dome", "hi")
+    assert [token.tok for token in book.tokens() if token.eos] == ["Then"]
