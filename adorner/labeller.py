@@ -1,6 +1,7 @@
 """From a passage of text to its tokens and their labels."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -143,3 +144,15 @@ class Labeller:
         runners_up = whole.runners_up[places]
         runners_up[firsts] = runners_up[firsts + 1] = -1
         return Adornment(starts, ends, readings, eos, whole.table, whole.confidence[places], runners_up)
+
+
+def kept_labeller(model: Path | None, tagset: str, split_contractions: bool, lexicons: Sequence[Path]) -> Labeller:
+    """The same labeller from call to call, for as long as its model and lexicons stay as they are on disk."""
+    files = [*map(Path, lexicons), *sorted(Path(model).glob("*") if model else ())]
+    stamps = tuple((path.resolve(), path.stat().st_mtime_ns, path.stat().st_size) for path in files if path.exists())
+    return _kept(model, tagset, split_contractions, tuple(lexicons), stamps)
+
+
+@lru_cache(maxsize=2)
+def _kept(model: Path | None, tagset: str, split: bool, lexicons: tuple[Path, ...], _stamps: object) -> Labeller:
+    return Labeller(model, tagset, split, lexicons)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from adorner.arrays import Array, Numbering, Rows
-from adorner.passage import Ints, Reading
+from adorner.passage import RAISED, Ints, Reading
 from adorner.spelling.standardiser import with_capitals
 from adorner.tagging import nupos
 from adorner.tagging.candidates import Candidate
@@ -60,7 +60,10 @@ class Readings:
         if (token, row, cut) not in self._pieces:
             text, word = self._types.tokens.strings[token], int(self._types.words(np.array([token], np.int32))[0])
             whole = self._candidate(word, row)
-            labels = list(zip(*(each.split(PIECE, 1) for each in whole[1:]), strict=True))
+            if PIECE in whole.tag:
+                labels = list(zip(*(each.split(PIECE, 1) for each in whole[1:]), strict=True))
+            else:  # Inside a foreign passage
+                labels = [(key_of(each), key_of(each), whole.tag) for each in written_out([text[:cut], text[cut:]])]
             place = cut or _cut(text, labels[0][0], labels[1][0])
             for piece, label in zip((text[:place], text[place:]), labels, strict=True):
                 spelling = written_out([piece])[0] or piece
@@ -102,7 +105,8 @@ def _cut(token: str, first: str, second: str) -> int:
     def misfit(place: int) -> tuple[int, bool, int]:
         left, right = (key_of(half) for half in written_out([token[:place], token[place:]]))
         distance = Indel.distance(left, first) + Indel.distance(right, second)
-        # Both `'t` and `th'` keep their apostrophe; a doubtful letter (`wee|le`) goes with the full word.
-        return distance + 99 * (not left.strip("'") or not right.strip("'")), right[:1] != "'", -place
+        # The apostrophe goes with the word that has lost letters (`y'|are`, `he|'s`), a doubtful letter with the first.
+        clipped = len(left) < len(first) and len(right) > 3 and right[0] == "'" or right[0:1] == "'" != second[0]
+        return distance + 3 * clipped + 99 * (not left.strip("'") or not right.strip("'")), right[:1] != "'", -place
 
-    return min(range(1, len(token)), key=misfit, default=1)
+    return min((place for place in range(1, len(token)) if token[place - 1] != RAISED), key=misfit, default=1)

@@ -7,12 +7,11 @@ import numpy as np
 from adorner.arrays import Array
 from adorner.compiled import compiled
 from adorner.passage import Floats, Ints
-from adorner.spelling.alphabet import LETTER_E, SIZE, WILDCARD
+from adorner.spelling.alphabet import LETTER_E, WILDCARD
 
 LONGEST_REWRITE = 4
 LONGEST_WORD = 30
-MOST_FOUND = 8
-WIDTH = 24
+WIDTH = 10
 BEAM = 7.0
 # Columns of `Speller.nodes`
 LETTER_SET, FIRST_CHILD = 0, 1
@@ -37,76 +36,73 @@ class Speller(NamedTuple):
 
 
 @compiled
-def _child(nodes: Ints, node: int, letter: int) -> int:
-    letters = np.int64(nodes[node, LETTER_SET])
-    if not letters >> letter & 1:
-        return -1
-    before = letters & ((1 << letter) - 1)
-    before -= before >> 1 & 0x55555555
-    before = (before & 0x33333333) + (before >> 2 & 0x33333333)
-    return int(nodes[node, FIRST_CHILD] + (((before + (before >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24 & 0xFF))
+def _bits_in(bits: int) -> int:
+    bits -= bits >> 1 & 0x55555555
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333)
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24 & 0xFF
 
 
 @compiled
 def search(speller: Speller, word: Array, ceiling: float, reached: Ints, spent: Floats) -> int:
     """Leave in row 0 of `reached` the words that cost less than `ceiling`, in `spent` their costs, and count them.
 
-    Both are work space, `LONGEST_WORD + 1` by `WIDTH`. A word's cost is that of its rewrites plus its rarity.
+    Both are work space, `LONGEST_WORD + 1` by `WIDTH + 1`: row n holds the nodes that the word's first n letters may
+    stand for, cheapest first. A node's cost is that of the rewrites that led to it plus its rarity.
     """
-    nodes, rarity, news, costs = speller.nodes, speller.rarity, speller.news, speller.costs
-    length = len(word)
+    nodes, rarity, olds, old_starts, news, costs, keep_costs = speller
+    length, size = len(word), 0
     if length > LONGEST_WORD:
         return 0
-    sizes = np.zeros(length + 1, np.int32)
-    limits = np.full(length + 1, ceiling, np.float32)
-    sizes[0], reached[0, 0], spent[0, 0] = 1, 0, rarity[0] * RARITY_STEP
-    for place in range(length):
-        old = 0
+    reached[0, 0], spent[0, 0], spent[0, 1] = 0, rarity[0] * RARITY_STEP, np.inf
+    for end in range(1, length + 1):
+        limit, size, old = np.float32(ceiling), 0, 0
         # Span 0 is the letter standing for itself. It goes first because it sets the tightest limit.
-        for span in range(min(LONGEST_REWRITE, length - place) + 1):
-            end = place + max(span, 1)
-            letter = word[end - 1]
+        for span in range(min(LONGEST_REWRITE, end) + 1):
+            place = end - max(span, 1)
+            letter = np.int64(word[place])
             if span == 0:
-                first, last = (1, SIZE - 5) if letter == WILDCARD else (letter, letter + 1)
+                first, last = (np.int64(1), np.int64(27)) if letter == WILDCARD else (letter, letter + 1)
             else:
-                old |= (LETTER_E if letter == WILDCARD else letter) << 5 * (span - 1)
-                run = np.searchsorted(speller.olds, old)
-                if run == len(speller.olds) or speller.olds[run] != old:
+                old = old << 5 | (LETTER_E if letter == WILDCARD else letter)
+                first, last = np.int64(0), np.int64(len(olds) if spent[place, 0] < limit else 0)
+                while last - first > 1:
+                    middle = (first + last) >> 1
+                    first, last = (middle, last) if olds[middle] <= old else (first, middle)
+                if first == last or olds[first] != old:
                     continue
-                first, last = speller.old_starts[run], speller.old_starts[run + 1]
-            for path in range(sizes[place]):
-                start, so_far = reached[place, path], spent[place, path]
-                if so_far > limits[place]:
-                    continue
+                first, last = np.int64(old_starts[first]), np.int64(old_starts[first + 1])
+            for path in range(WIDTH):
+                so_far, start = spent[place, path], np.int64(reached[place, path])
+                if so_far > limit:
+                    break
+                opening = np.int64(nodes[start, LETTER_SET]) | 1
                 for rewrite in range(first, last):
-                    cost = so_far + (costs[rewrite] if span else speller.keep_costs[letter])
-                    if cost > limits[end]:
+                    cost = so_far + (costs[rewrite] if span else keep_costs[letter])
+                    if cost > limit:
                         break
-                    node, new = start, news[rewrite] if span else rewrite
-                    while new and node >= 0:
-                        node, new = _child(nodes, node, new & 31), new >> 5
-                    if node < 0 or (end == length) != (nodes[node, LETTER_SET] == 0):
+                    node, new, letters = start, np.int64(news[rewrite]) if span else rewrite, opening
+                    if not opening >> (new & 31) & 1:
                         continue
-                    cost += (np.int64(rarity[node]) - np.int64(rarity[start])) * RARITY_STEP
-                    if cost > limits[end]:
+                    while new and letters >> (new & 31) & 1:
+                        node = nodes[node, FIRST_CHILD] + _bits_in(letters & (1 << (new & 31)) - 2)
+                        new, letters = new >> 5, np.int64(nodes[node, LETTER_SET])
+                    if new or (end == length) != (letters == 0):
                         continue
+                    cost += np.float32((np.int64(rarity[node]) - np.int64(rarity[start])) * RARITY_STEP)
                     slot = 0
-                    while slot < sizes[end] and reached[end, slot] != node:
+                    while slot < size and reached[end, slot] != node:
                         slot += 1
-                    if slot == WIDTH:
-                        slot = int(np.argmax(spent[end]))
-                    if slot == sizes[end]:
-                        sizes[end] += 1
-                    elif spent[end, slot] <= cost:
+                    if cost > limit or (slot < size and spent[end, slot] <= cost):
                         continue
+                    size = min(size + (slot == size), WIDTH)
+                    while slot and spent[end, slot - 1] > cost:
+                        reached[end, slot], spent[end, slot] = reached[end, slot - 1], spent[end, slot - 1]
+                        slot -= 1
                     reached[end, slot], spent[end, slot] = node, cost
-                    limits[end] = min(limits[end], cost + BEAM)
-    found = 0
-    while found < min(MOST_FOUND, sizes[length]):
-        best = np.argmin(spent[length, : sizes[length]])
-        if spent[length, best] > limits[length]:
-            break
-        reached[0, found], spent[0, found] = nodes[reached[length, best], FIRST_CHILD], spent[length, best]
-        spent[length, best] = np.inf
-        found += 1
-    return found
+                    limit = min(limit, cost + np.float32(BEAM), spent[end, WIDTH - 1] if size == WIDTH else limit)
+        while size and spent[end, size - 1] > limit:
+            size -= 1
+        spent[end, size] = np.inf
+    for found in range(size):
+        reached[0, found], spent[0, found] = nodes[reached[length, found], FIRST_CHILD], spent[length, found]
+    return size

@@ -75,6 +75,9 @@ def english_plan(word: str, shape: int, seen: float) -> Plan | None:
         return Plan([], lambda parts, own: [(Candidate(word, key_of(word), lemma, tag), _CERTAIN)])
     if seen >= 3 or len(word) > _LONGEST_COMPOSITE:
         return None
+    if not seen and (stem := word.rstrip(":;,!?")) != word:
+        # Some sources leave a mark inside the token: `Fer:`, `ha!`
+        return Plan([stem], lambda parts, own: [(_marked(each, word), weight) for each, weight in parts[0]])
     if shape & HYPHEN and not seen and all(pieces := word.split("-")):
         return Plan(pieces, lambda parts, own: _hyphenated(word, parts, own))
     key = key_of(word)
@@ -98,6 +101,10 @@ def _fixed_tag(word: str, shape: int, seen: float) -> str:
     if shape & ROMAN and plainly_numeral and word.lower() not in ("vs.", "di.", "li."):
         return nupos.NUMBER
     return nupos.ABBREVIATION if shape & DOT and not seen else ""
+
+
+def _marked(candidate: Candidate, word: str) -> Candidate:
+    return candidate._replace(spe=word, reg=candidate.reg + word[len(word.rstrip(":;,!?")) :])
 
 
 def _hyphenated(word: str, parts: list[Weighted], own: Weighted) -> Weighted:
@@ -128,7 +135,7 @@ def _contracted(word: str, clitics: list[_Clitic], hosts: list[Weighted]) -> Wei
     found = []
     for clitic, host in zip(clitics, hosts, strict=True):
         for each, weight in host:
-            if each.tag.startswith(clitic.hosts) and PIECE not in each.tag:
+            if each.tag.startswith(clitic.hosts) and PIECE not in each.tag + each.reg + each.lem:
                 order = 1 if clitic.follows else -1
                 pairs = zip(each[1:], (clitic.reg, clitic.lemma, clitic.tag), strict=True)
                 found.append((Candidate(word, *(PIECE.join(pair[::order]) for pair in pairs)), weight * clitic.share))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adorner.arrays import Array, offsets
-from adorner.passage import Flags, Ints
+from adorner.passage import Flags, Ints, Kind
 from adorner.tagging.features import OF_TYPE, Attribute
 from adorner.tagging.hmm import Lattice
 from adorner.tagging.languages import passages
@@ -54,8 +54,12 @@ def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocab
     firsts, counts = vocabulary.spans.all[stretch.words].T.copy()
     if vocabulary.model.facts.foreign_tags:
         boundary = np.where(place == _BLOCK, 2, np.roll(is_mark, 1))
-        languages = passages(vocabulary.evidence.all, stretch.words, _SWITCH_COSTS[boundary])
-        foreign = (languages > 0) & (shape & (shapes.PUNCTUATION | shapes.SYMBOL | shapes.DIGIT | shapes.DOT) == 0)
+        # `Exit Asotus` and `ha, ha, ha` are no sign of a foreign passage.
+        spoken = (stretch.kinds != Kind.SPEAKER) & (stretch.kinds != Kind.STAGE)
+        spelling = attributes[:, Attribute.SPELLING]
+        heard = spoken & (spelling != np.roll(spelling, 1)) & (spelling != np.roll(spelling, 2))
+        languages = passages(vocabulary.evidence.all, stretch.words, heard, _SWITCH_COSTS[boundary])
+        foreign = (languages > 0) & spoken & (shape & (shapes.PUNCTUATION | shapes.SYMBOL | shapes.DIGIT | shapes.DOT) == 0)
         foreign &= (shape & shapes.DAMAGED == 0) | (attributes[:, Attribute.LENGTH] > 3)
         firsts[foreign], counts[foreign] = languages[foreign], 1
     return Lattice(stretch.blocks, firsts, offsets(counts), attributes, vocabulary.pool.all, vocabulary.emissions.all)

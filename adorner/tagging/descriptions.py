@@ -77,7 +77,8 @@ def describe(model: Model, options: Options, starts: Ints, expected: Floats, loo
     evidence = np.clip(logs - logs[:, [NATIVE]], -_SURE, _SURE)
     found[:, Attribute.LANGUAGE] = np.searchsorted([-4, 0, 3, 6], evidence[:, 1:].max(axis=1, initial=-_SURE))
     # Names, numerals and abbreviations stand in any language.
-    evidence *= 1 - 0.7 * _share(options, starts, traits & PROPER > 0)[:, None]
+    named = np.maximum(_share(options, starts, traits & PROPER > 0), 0.7 * (shape & shapes.CAPITAL > 0))
+    evidence *= 1 - 0.8 * named[:, None]
     neutral = shape & (shapes.DIGIT | shapes.DOT | shapes.PUNCTUATION | shapes.SYMBOL | shapes.DAMAGED) > 0
     evidence[neutral | (found[:, Attribute.LENGTH] == 1) & (shape & shapes.CAPITAL == 0)] = 0
     return found, evidence

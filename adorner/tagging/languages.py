@@ -52,7 +52,7 @@ def spelt_like(trigrams: Floats, letters: Letters) -> Floats:
 
 
 @compiled
-def passages(evidence: Floats, words: Ints, switch_costs: Floats) -> Array:
+def passages(evidence: Floats, words: Ints, heard: Array, switch_costs: Floats) -> Array:
     """The language of each token, on the likeliest path. `evidence` has a row of log odds for each word type."""
     count = evidence.shape[1]
     totals = np.full(count, -6.0)
@@ -63,7 +63,7 @@ def passages(evidence: Floats, words: Ints, switch_costs: Floats) -> Array:
         switched = totals[leader] - switch_costs[token]
         for language in range(count):
             back[token, language] = leader if switched > totals[language] else language
-            totals[language] = max(totals[language], switched) + evidence[words[token], language]
+            totals[language] = max(totals[language], switched) + evidence[words[token], language] * heard[token]
     path = np.empty(len(words), np.uint8)
     language = np.argmax(totals)
     for token in range(len(words) - 1, -1, -1):

@@ -18,7 +18,7 @@ from adorner.tokens.shapes import CAPITAL, DAMAGED, DIGIT, DOT, PUNCTUATION, SYM
 
 # How often a word new to the model is expected: so many times the probability of its letters, or at least so often
 # if a word list has it. On the scale of the lexicon's counts.
-_NEW_WORDS, _NEW_NAMES, _LISTED = 2e4, 2e5, 0.02
+_NEW_WORDS, _NEW_NAMES, _LISTED = 5e4, 5e5, 0.02
 _MOST_DAMAGE = 0.6
 
 

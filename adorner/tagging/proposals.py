@@ -113,7 +113,8 @@ def propose(
     shares = np.empty(words * MOST_CANDIDATES, np.float32)
     starts, expected = np.zeros(words + 1, np.int32), np.zeros(words, np.float32)
     pool, weights = np.empty((_ROOM, ORIGIN + 1), np.int32), np.empty(_ROOM, np.float32)
-    reached, spent = np.empty((LONGEST_WORD + 1, WIDTH), np.int32), np.empty((LONGEST_WORD + 1, WIDTH), np.float32)
+    room = (LONGEST_WORD + 1, WIDTH + 1)
+    reached, spent = np.empty(room, np.int32), np.empty(room, np.float32)
     guesses = np.empty(len(lexicon.tag_traits), np.float32)
     for word in range(words):
         size = np.int64(0)

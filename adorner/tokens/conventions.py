@@ -46,6 +46,8 @@ def spellings(word: str) -> list[str]:
     found = [word]
     for pattern, readings in _OPEN:
         found = [each for spelling in found for each in _expanded(spelling, pattern, readings)][:MOST_SPELLINGS]
+    if not all(found):
+        return [word]
     return [spelling.upper() if len(word) > 2 and word.isupper() else spelling for spelling in found]
 
 

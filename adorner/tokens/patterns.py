@@ -51,7 +51,7 @@ def pieces(text: str, is_word: Callable[[str], bool]) -> list[str]:
 
 def _apostrophes(piece: str, is_word: Callable[[str], bool]) -> list[str]:
     """An apostrophe at the edge of a word is taken for a quote unless the word is known with it: `'tis`, `tho'`."""
-    if len(piece) == 1 or is_word(piece):
+    if len(piece) == 1 or (is_word(piece) and not piece.endswith(("s'", "s’"))):
         return [piece]
     if piece[-1] in _APOSTROPHES:
         return [*_apostrophes(piece[:-1], is_word), piece[-1]]

@@ -16,7 +16,7 @@ _NUMERAL = r"M{0,4}\.?(?:CM|CD|D?\.?C{0,6})\.?(?:XC|XL|L?X{0,4})\.?(?:IX|I[VU]|[
 _ROMAN = regex.compile(rf"(?![A-Z][a-z]+\.?$)\.?(?=[^.])(?i:{_NUMERAL})\.?")
 _PARTS = regex.compile(
     r"(?P<gap>[〈〈]\S*?[〉〉])|(?P<damaged>•)|(?P<letter>[\p{L}&])|(?P<digit>\p{N})|(?P<hyphen>-)|(?P<dot>\.$)"
-    r"|(?P<apostrophe>['’])|(?P<symbol>[\p{S}\p{Co}%‰°])"
+    r"|(?P<apostrophe>['’])|(?P<symbol>(?![▪❧☞`])[\p{S}\p{Co}%‰°])"
 )
 _BITS = {"gap": DAMAGED, "damaged": DAMAGED, "digit": DIGIT, "hyphen": HYPHEN, "dot": DOT, "apostrophe": APOSTROPHE}
 _ROMAN_LETTERS = "MDCLXVIJUmdclxviju."

@@ -1,5 +1,6 @@
 """What a stop does: whether a dot belongs to its word, and whether a mark ends its sentence."""
 
+from bisect import bisect_right
 from collections.abc import Container
 from functools import cache
 from typing import NamedTuple
@@ -62,13 +63,29 @@ def dot_questions(
     bare = np.array([vocabulary.seen(spelling) for spelling in spellings])
     odds = np.searchsorted([0.01, 0.1, 0.5, 2, 10], dotted / (bare + 0.1)) + 1
     attributes[sites, Attribute.ABBREVIATED] = np.where(dotted > 0, odds, 0)[which]
-    listed = np.array([key_of(spelling) in abbreviations for spelling in spellings], np.bool_)
+    attributes[sites, Attribute.HABIT] = _in_full(stretch, attributes, sites, spellings, vocabulary)[which]
+    listed = np.array([key_of(each) in abbreviations or each[1:2] == "." for each in spellings], np.bool_)
     if vocabulary.model.is_nupos:
         shape = vocabulary.attributes.all[words, Attribute.SHAPE]
         # `I.` and `di.` may well be words; `xi.` and `viij.` are not.
         unlike_word = np.array([len(each) > 1 for each in spellings], np.bool_) & (bare < 50 * dotted + 100)
         listed |= (shape & shapes.DIGIT > 0) | (shape & shapes.ROMAN > 0) & unlike_word
     return _questions(attributes, stretch.blocks, sites), listed[which]
+
+
+def _in_full(stretch: Stretch, attributes: Ints, sites: Array, spellings: list[str], vocabulary: Vocabulary) -> Array:
+    """`Ball.` is an abbreviation if the passage has a `Ballio`, and less likely one if it has `Ball` with no dot."""
+    named = attributes[:, Attribute.SHAPE] & shapes.CAPITAL > 0
+    undotted = named.copy()
+    undotted[sites] = False
+    names = [*sorted({vocabulary.spelling(word).lower() for word in np.unique(stretch.words[named]).tolist()}), ""]
+    bare = {vocabulary.spelling(word).lower() for word in np.unique(stretch.words[undotted]).tolist()}
+    found = []
+    for key in map(str.lower, spellings):
+        place = bisect_right(names, key, hi=len(names) - 1)
+        place += place + 1 < len(names) and names[place] in (f"{key}s", f"{key}'s")
+        found.append(names[place].startswith(key) + 2 * (key in bare))
+    return np.array(found, np.int32)
 
 
 class Ends(NamedTuple):

@@ -152,7 +152,11 @@ class Tokeniser:
         is_piece = tokens.given & (self._shapes(tokens) != shapes.PUNCTUATION)
         follows = is_piece & np.roll(is_piece, 1) & tokens.touching()
         firsts = np.flatnonzero(np.roll(follows, -1) & ~follows & ~np.roll(follows, -2))
-        wholes = self.types.words(self.types.of_spans(passage.text, tokens.starts[firsts], tokens.ends[firsts + 1]))
-        rows, counts = self.vocabulary.spans.all[wholes].T
-        in_two = np.repeat(np.arange(len(firsts)), counts)[self.vocabulary.pieces.all[ranges(rows, counts)] == 2]
-        return firsts[np.unique(in_two)]
+        wholes = self.types.of_spans(passage.text, tokens.starts[firsts], tokens.ends[firsts + 1])
+        wholes, which = np.unique(wholes, return_inverse=True)
+        words = self.types.words(wholes)
+        rows, counts = self.vocabulary.spans.all[words].T
+        in_two = np.repeat(np.arange(len(wholes)), counts)[self.vocabulary.pieces.all[ranges(rows, counts)] == 2]
+        strings = self.types.tokens.strings
+        one_token = [each for each in np.unique(in_two).tolist() if len(self.types.cut(strings[wholes[each]])[0]) == 1]
+        return np.asarray(firsts[np.isin(which, one_token)])

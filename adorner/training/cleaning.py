@@ -16,6 +16,7 @@ from adorner.spelling.inflections import POSSESSIVE_TAGS, form_of, inflected, pa
 from adorner.spelling.standardiser import possessive, respelt
 from adorner.tagging import nupos
 from adorner.tagging.lexicon import PIECE, key_of
+from adorner.tokens.shapes import ROMAN, shape
 from adorner.training.corpus import Corpus, Label, Text
 from adorner.training.likeness import unlikeness
 from adorner.training.wordlists import WordLists
@@ -30,7 +31,7 @@ _WIDESPREAD = 12
 @cache
 def regular_forms(headword: str) -> frozenset[str]:
     forms = (form_of(inflected(headword, each), each.tag) for paradigm in paradigms().values() for each in paradigm)
-    return frozenset(forms)
+    return frozenset(each for form in forms for each in (form, form.replace("'", "")))
 
 
 def majorities(votes: Iterable[tuple[_Key, _Value, float]]) -> dict[_Key, _Value]:
@@ -46,7 +47,7 @@ class Cleaning:
     def __init__(self, corpus: Corpus, lists: WordLists) -> None:
         self._corpus = corpus
         self._counts = self._count(lambda text: True)
-        changes = np.array([label.reg != key_of(label.spelling) for label in corpus.labels])
+        changes = np.array([label.reg.replace(PIECE, "") not in ("", key_of(label.spelling)) for label in corpus.labels])
         self._modern = self._count(lambda text: not changes[text.labels].mean() > 0.002)
         in_texts = np.concatenate([np.unique(text.labels) for text in corpus.texts])
         self._spread = np.bincount(in_texts, minlength=len(corpus.labels)).tolist()
@@ -74,6 +75,7 @@ class Cleaning:
         old |= {spelling for spelling, lemma, _ in lists.early if spelling not in regular_forms(lemma)}
         self.dictionary = lists.dictionary - old | self.headwords
         modern = {(each.reg, each.lemma) for each, count in zip(self.labels, self._modern, strict=True) if count}
+        modern |= {(spelling, lemma) for (spelling, lemma, _), count in lists.late.items() if count >= 4}
         lemmas = self.dictionary | {lemma for _, lemma in modern if lemma not in old}
 
         def believed(label: Label) -> bool:
@@ -84,14 +86,17 @@ class Cleaning:
                 return True
             if usual.get(pair, label.reg).replace("'", "") != label.reg.replace("'", ""):
                 return False
-            return pair in modern or respelt_pairs[pair] >= 3 or label.tag == "jnn"
+            like = len(label.lemma) < 4 or unlikeness(label.reg, label.lemma.lower()) < 0.75
+            return pair in modern or (respelt_pairs[pair] >= 3 and like and label.reg != "null") or label.tag == "jnn"
 
         good = [(key, each, count) for key, each, count in rows if believed(each)]
         by_tag = majorities(((key, each.tag), each[1:3], count) for key, each, count in good)
         by_lemma = majorities(((key, each.lemma), each.reg, count) for key, each, count in good)
         for number, label in enumerate(self.labels):
             key = key_of(label.spelling)
-            if nupos.is_name(label.tag) and PIECE not in label.tag:
+            if label.tag in (nupos.NUMBER, nupos.ORDINAL) and shape(label.spelling) & ROMAN:
+                label = label._replace(reg=key, lemma=key.strip("."))
+            elif nupos.is_name(label.tag) and PIECE not in label.tag:
                 label = self._name(label, self._spread[number])
             elif label.tag and not believed(label):
                 if mended := by_tag.get((key, label.tag)):
@@ -120,10 +125,12 @@ class Cleaning:
                 house[label.reg, tag] += count
                 others[label.reg, tag] += total - count
         self.house_tags = house
+        self.house_lemmas = majorities((each[1::2], each.lemma, n) for each, n in zip(self.labels, ours, strict=True) if n)
         for number, label in enumerate(self.labels):
             pair, word = (label.reg, nupos.coarse(label.tag)), (label.reg, "*")
             if (
                 label.reg
+                and PIECE not in label.tag
                 and house[word] > 60
                 and house[pair] < 0.005 * house[word]
                 and others[pair] > 0.4 * others[word]

@@ -39,6 +39,7 @@ def english_tally(counted: Iterable[tuple[Label, int, float]], cleaning: Cleanin
         ((each.reg, each.tag), each.lemma, count * (4 if each.lemma in cleaning.headwords else 1))
         for each, _, count in rows
     )
+    lemmas |= {word: lemma for word, lemma in cleaning.house_lemmas.items() if cleaning.house_tags[word[0], "*"] > 200}
     uses, tally = _uses(rows, lists), Tally()
     for label, fold, count in rows:
         for tag, share in _with_uses(label, uses):

@@ -30,7 +30,8 @@ from adorner.training.wordlists import WordLists
 Report = Callable[[str], None]
 _AGED_PLAYS = 8
 """One in so many texts in the house tagset is also learnt from in an aged copy. Every other text is."""
-_STOP_PACE = Pace(epochs=4, rate=0.1)
+_LARGE = 2_000_000
+"""A corpus of so many tokens needs fewer passes, and smaller steps."""
 
 
 @dataclass(frozen=True)
@@ -99,14 +100,15 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
             examiner.add(text, examples)
             if ager and (text.tagset != "nupos3" or place % _AGED_PLAYS == 0):
                 examiner.add(ager.aged(text, labels), examples, with_stops=False)
+    pace = Pace(epochs=2 if tokens > _LARGE else 4, rate=0.1)
     model = replace(
         model,
-        dots=refined(examples.dots, model.dots, NO_TRANSITIONS, _STOP_PACE, lambda _: None)[0],
-        ends=refined(examples.ends, model.ends, NO_TRANSITIONS, _STOP_PACE, lambda _: None)[0],
+        dots=refined(examples.dots, model.dots, NO_TRANSITIONS, pace, lambda _: None)[0],
+        ends=refined(examples.ends, model.ends, NO_TRANSITIONS, pace, lambda _: None)[0],
     )
     if recipe.counted:
         return model
-    pace = Pace(epochs=4, rate=0.04) if tokens > 2_000_000 else Pace(epochs=6, rate=0.07)
+    pace = Pace(epochs=4, rate=0.04) if tokens > _LARGE else Pace(epochs=6, rate=0.07)
     tagger, transitions = refined(
         examples.tagger, model.tagger, transitions, pace, lambda step: report(f"Tagger: {step}")
     )

@@ -11,12 +11,17 @@ from adorner.passage import Floats
 from adorner.spelling.alphabet import LETTERS, SIZE, WILDCARD, encoded, folded
 from adorner.spelling.search import FIRST_CHILD, LETTER_SET, LONGEST_REWRITE, LONGEST_WORD, RARITY_STEP, Speller
 from adorner.tagging.proposals import COMMONEST
+from adorner.training.likeness import unlikeness
 
 Rewrites = dict[tuple[str, str], float]
 """The probability that some standard letters are written as some old ones, by (old, standard)."""
 
 _FEWEST_PAIRS = 3
-_DEAREST = 9.0
+_MOST_UNLIKE = 0.4
+_WORTH_TRYING = 0.002
+"""How often some old letters must turn out to stand for the new ones to repay the time of trying them."""
+_WORTH_ITS_CONTEXT = 1.6
+"""How much likelier its surroundings must make a change for the longer rewrite to be kept."""
 _KEEP_COST, _WILDCARD_COST = 0.08, 1.0
 _FLATTENING = 0.75
 """A common word's spellings are mostly known already, so it draws unseen ones less than its count suggests."""
@@ -25,15 +30,33 @@ _SEARCHED = set(LETTERS) - set("$?")
 
 def fit_rewrites(pairs: Iterable[tuple[str, str]]) -> Rewrites:
     """Every run of aligned letters that holds a change is a rewrite, so a change is learnt in its surroundings."""
-    changes, runs = Counter[tuple[str, str]](), Counter[str]()
+    changes, new_runs, old_runs = Counter[tuple[str, str]](), Counter[str](), Counter[str]()
     for spelling, standard in pairs:
         old, new = f"${folded(spelling)}$", f"${folded(standard)}$"
-        if not _SEARCHED.issuperset(old[1:-1] + new[1:-1]) or Levenshtein.distance(old, new) > 0.55 * len(new):
-            continue
-        runs.update(new[at : at + size] for size in range(LONGEST_REWRITE + 1) for at in range(len(new) - size + 1))
-        changes.update(set(_changes(_aligned(old, new))))
-    found = {pair: count / (runs[pair[1]] + 10) for pair, count in changes.items() if count >= _FEWEST_PAIRS}
-    return {pair: share for pair, share in sorted(found.items()) if share > np.exp(-_DEAREST)}
+        if _SEARCHED.issuperset(old[1:-1] + new[1:-1]) and unlikeness(old[1:-1], new[1:-1]) <= _MOST_UNLIKE:
+            old_runs.update(_runs(old))
+            new_runs.update(_runs(new))
+            changes.update(set(_changes(_aligned(old, new))))
+    found = {
+        (old, new): count / (new_runs[new] + 20)
+        for (old, new), count in changes.items()
+        if count >= max(_FEWEST_PAIRS, _WORTH_TRYING * old_runs[old])
+    }
+    return {
+        (old, new): share
+        for (old, new), share in sorted(found.items())
+        if share > _WORTH_ITS_CONTEXT * _without_context(old, new, found)
+    }
+
+
+def _runs(word: str) -> Iterable[str]:
+    return (word[at : at + size] for size in range(LONGEST_REWRITE + 1) for at in range(len(word) - size + 1))
+
+
+def _without_context(old: str, new: str, rewrites: Rewrites) -> float:
+    """The probability of the same change by way of a shorter rewrite."""
+    shorter = [(old[1:], new[1:])] * (old[:1] == new[:1]) + [(old[:-1], new[:-1])] * (old[-1:] == new[-1:])
+    return max((max(rewrites.get(each, 0), _without_context(*each, rewrites)) for each in shorter if each[0]), default=0)
 
 
 def _aligned(old: str, new: str) -> list[tuple[str, str]]:

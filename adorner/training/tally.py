@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from adorner.spelling.inflections import form_of
 from adorner.tagging.lexicon import key_of
 
 EVERY_FOLD = -1
@@ -41,4 +42,5 @@ class Tally:
     def pairs(self, tags: Iterable[str]) -> set[tuple[str, str]]:
         """Spellings with their differing standard ones, among words with these tags."""
         wanted = set(tags)
-        return {(use.key, use.entry.reg) for use in self.uses if use.entry.tag in wanted and use.key != use.entry.reg}
+        pairs = {(use.key, form_of(*use.entry[:2])) for use in self.uses if use.entry.tag in wanted}
+        return {(spelling, form) for spelling, form in pairs if spelling != form}

@@ -1,0 +1,35 @@
+"""The Python interface. Each module is imported only when a name from it is first used."""
+
+from .batch.adorning import adorn_files as adorn_files
+from .batch.unadorning import unadorn_files as unadorn_files
+from .corpus.reader import open_work as open_work
+from .corpus.reader import read_sentences as read_sentences
+from .corpus.reader import read_tokens as read_tokens
+from .corpus.reader import read_work as read_work
+from .corpus.records import Sentence as Sentence
+from .corpus.records import Token as Token
+from .corpus.records import Work as Work
+from .corrections.applying import apply as apply
+from .corrections.comparing import diff as diff
+from .corrections.records import Change as Change
+from .corrections.records import Correction as Correction
+from .corrections.records import CorrectionError as CorrectionError
+from .corrections.selection import Filter as Filter
+from .corrections.tables import concordance as concordance
+from .corrections.tables import kwic as kwic
+from .errors import AdornerError as AdornerError
+from .errors import UsageError as UsageError
+from .export.files import export_files as export_files
+from .export.formats import ExportOptions as ExportOptions
+from .export.frames import read_dataframe as read_dataframe
+from .export.nltk_corpus import AdornedCorpusReader as AdornedCorpusReader
+from .markup.unadorn import unadorn_file as unadorn_file
+from .pipeline import Options as Options
+from .pipeline import adorn_file as adorn_file
+from .stats.counting import count_words as count_words
+from .stats.tables import frequencies as frequencies
+from .stats.tables import keywords as keywords
+from .strings import adorn_text as adorn_text
+from .training.train import train as train
+
+__version__: str

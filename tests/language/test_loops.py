@@ -1,0 +1,142 @@
+"""Each compiled loop against a plain version."""
+
+from functools import cache
+from itertools import product
+
+import numpy as np
+import pytest
+
+from adorner.arrays import offsets
+from adorner.spelling.alphabet import letters_of
+from adorner.spelling.search import LONGEST_WORD, RARITY_STEP, WIDTH, search
+from adorner.tagging.features import Weights, score
+from adorner.tagging.hmm import Lattice, Transitions, probabilities, viterbi
+from adorner.tagging.languages import passages
+from adorner.tagging.proposals import COMMONEST
+from adorner.tokens.shapes import SUFFIXES, WHOLE, affixes
+from adorner.training.gradient import Example, Pace, blank_weights, refined
+from adorner.training.rewrites import LetterTree, fit_rewrites, speller_of
+from adorner.training.templates import templates
+from adorner.training.transitions import fit_transitions, trigrams_in
+
+STATES = 5
+
+
+def random_lattice(random, sizes):
+    tokens = sum(sizes)
+    pool = random.integers(1, STATES, (12, 8)).astype(np.int32)
+    pool[0] = 0
+    firsts, counts = random.integers(1, 9, tokens).astype(np.int32), random.integers(1, 4, tokens)
+    attributes = random.integers(0, 3, (tokens, 30)).astype(np.int32)
+    emissions = random.normal(size=12).astype(np.float32)
+    return Lattice(offsets(np.array(sizes)), firsts, offsets(counts), attributes, pool, emissions)
+
+
+def random_transitions(random):
+    contexts = random.integers(STATES, STATES + 4, (STATES, STATES)).astype(np.int32)
+    return Transitions(contexts, random.normal(size=(STATES + 4, STATES)).astype(np.float32))
+
+
+def every_path(lattice, block, scores, transitions):
+    tokens = range(*lattice.blocks[block : block + 2])
+    for path in product(*(range(lattice.starts[token + 1] - lattice.starts[token]) for token in tokens)):
+        total, a, b = sum(scores[lattice.starts[token] + each] for token, each in zip(tokens, path, strict=True)), 0, 0
+        for row in [*(lattice.firsts[token] + each for token, each in zip(tokens, path, strict=True)), 0]:
+            enter, leave = lattice.candidates[row, :2]
+            total += transitions.steps[b, enter] + transitions.steps[transitions.contexts[a, b], enter]
+            a, b = b, leave
+        yield total, dict(zip(tokens, path, strict=True))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_decoding_agrees_with_trying_every_path(seed):
+    random = np.random.default_rng(seed)
+    lattice, transitions = random_lattice(random, [5, 1, 2, 4]), random_transitions(random)
+    scores = random.normal(size=lattice.starts[-1]).astype(np.float32)
+    best, shares = {}, np.zeros(len(scores))
+    for block in range(4):
+        paths = list(every_path(lattice, block, scores, transitions))
+        best |= max(paths, key=lambda pair: pair[0])[1]
+        for total, path in paths:
+            for token, each in path.items():
+                shares[lattice.starts[token] + each] += np.exp(total) / sum(np.exp(other) for other, _ in paths)
+    assert viterbi(lattice, scores, transitions).tolist() == list(best.values())
+    assert probabilities(lattice, scores, transitions) == pytest.approx(shares, abs=1e-5)
+
+
+def test_scores_are_sums_of_hashed_weights():
+    random = np.random.default_rng(0)
+    lattice, features = random_lattice(random, [4, 3]), templates("tag:form-1,shape form:tag+2")
+    values = random.integers(-99, 99, 256).astype(np.int8)
+    found = score(lattice, Weights(features, values, np.array([0.5], np.float32)))
+    for token, block in enumerate([range(4)] * 4 + [range(4, 7)] * 3):
+        count = lattice.starts[token + 1] - lattice.starts[token]
+        for each in range(count if count > 1 else 0):
+            row = lattice.firsts[token] + each
+            total = lattice.emissions[row]
+            for mixed, (key, *slots) in enumerate(features.tolist(), 1):
+                for column, offset in zip(slots[::2], slots[1::2], strict=True):
+                    value = int(lattice.attributes[token + offset, column]) if token + offset in block else -1
+                    mixed = (mixed ^ value) * 0x5851F42D4C957F2D % 2**64
+                total += 0.5 * values[((mixed >> 32) + int(lattice.candidates[row, key])) % 256]
+            assert found[lattice.starts[token] + each] == pytest.approx(total, abs=1e-4)
+
+
+def test_training_learns_a_rule_that_counts_cannot_see():
+    random = np.random.default_rng(0)
+    pool = np.array([[0] * 8, [1] * 8, [2] * 8], np.int32)
+    attributes = random.integers(0, 2, (600, 30)).astype(np.int32)
+    blocks, firsts = offsets(np.full(60, 10)), np.ones(600, np.int32)
+    lattice = Lattice(blocks, firsts, offsets(np.full(600, 2)), attributes, pool, np.zeros(3, np.float32))
+    wanted = attributes[:, 2]
+    _, counted = fit_transitions([trigrams_in(wanted + 1, wanted + 1, blocks)], 3, "2")
+    example = Example(lattice, (wanted[:, None] == [0, 1]).ravel())
+    weights, transitions = refined([example], blank_weights(templates("tag:form"), 8), counted, Pace(3, 0.2), print)
+    assert (viterbi(lattice, score(lattice, weights), transitions) == wanted).all()
+
+
+def test_the_search_finds_the_cheapest_rewriting():
+    words = ["love", "loves", "live", "lose", "king", "kind", "thing", "think"]
+    pairs = [("loue", "love"), ("liue", "live"), ("haue", "have"), ("kyng", "king"), ("thynge", "thing")]
+    pairs += [("kynge", "king"), ("synge", "sing"), ("lyue", "live"), ("kynde", "kind")]
+    rewrites, weights = fit_rewrites(pairs), np.arange(10, 90, 10, dtype=np.float32)
+    speller = speller_of(rewrites, LetterTree(words, np.arange(len(words))), weights)
+
+    @cache
+    def cost(old, new):
+        if not old:
+            return np.inf if new else 0
+        steps = [(a, b, -np.log(share)) for (a, b), share in rewrites.items()] + [(old[0], old[0], 0.08)]
+        fitting = [step for step in steps if old.startswith(step[0]) and new.startswith(step[1])]
+        return min((price + cost(old[len(a) :], new[len(b) :]) for a, b, price in fitting), default=np.inf)
+
+    reached, spent = (np.empty((LONGEST_WORD + 1, WIDTH + 1), kind) for kind in (np.int32, np.float32))
+    for spelling in ("lyue", "thynke", "loues", "kynd", "zebra"):
+        costs = np.array([cost(f"${spelling}$", f"${word}$") for word in words]) + COMMONEST - 0.75 * np.log(weights)
+        found = search(speller, letters_of([spelling]).codes, 40.0, reached, spent)
+        assert bool(found) == np.isfinite(costs.min())
+        if found:
+            assert (reached[0, 0], spent[0, 0]) == (costs.argmin(), pytest.approx(costs.min(), abs=RARITY_STEP))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_passages_take_the_likeliest_languages(seed):
+    random = np.random.default_rng(seed)
+    evidence, costs = random.normal(0, 5, (7, 3)).astype(np.float32), random.uniform(1, 5, 7).astype(np.float32)
+
+    def worth(path):
+        start = max(-6, -costs[0]) if path[0] else 0
+        switches = sum(costs[token] for token in range(1, 7) if path[token] != path[token - 1])
+        return start + evidence[range(7), path].sum() - switches
+
+    found = passages(evidence, np.arange(7, dtype=np.int32), np.ones(7, np.bool_), costs)
+    assert tuple(found) == max(product(range(3), repeat=7), key=worth)
+
+
+def test_hashes_never_change_since_stored_models_hold_them():
+    plain = 17
+    for letter in "vertue":
+        plain = (plain ^ ord(letter)) * 16777619 % 2**31
+    vertue, statue = affixes(["vertue", "statue"])
+    assert vertue[WHOLE] == plain
+    assert (vertue == statue)[SUFFIXES : SUFFIXES + 5].tolist() == [True, True, True, False, False]

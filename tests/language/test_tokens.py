@@ -1,0 +1,137 @@
+"""Words, printing conventions and sentences, on forms that early books really have."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from adorner import adorn_text
+from adorner.tokens.conventions import spelling_of
+from adorner.tokens.stops import LONGEST_SENTENCE
+
+
+def sentences(text):
+    return [" ".join(token.spe.replace(" ", "_") for token in each.tokens) for each in adorn_text(text)]
+
+
+@pytest.mark.parametrize(
+    ("tok", "reg", "spe"),
+    [
+        ("vnder|ſtand", "", "vnderstand"),
+        ("En+glonde", "", "Englonde"),
+        ("VVhere", "", "Where"),
+        ("novv", "", "now"),
+        ("navvy", "", "navvy"),
+        ("ABout", "", "ABout"),
+        ("y^e", "", "the"),
+        ("Y^t", "", "That"),
+        ("þ^e", "", "the"),
+        ("y^u", "", "thou"),
+        ("y^•", "that", "that"),
+        ("w^tout", "", "without"),
+        ("w^t^h", "", "with"),
+        ("w^c", "", "which"),
+        ("yo^r", "", "yor"),
+        ("M^r.", "", "Mr."),
+        ("frō", "from", "from"),
+        ("the\u0304", "them", "them"),
+        ("the\u0304", "then", "then"),
+        ("atq\u0304", "", "atque"),
+        ("Emꝑour", "emperor", "Emperour"),
+        ("ꝑte", "part", "parte"),
+        ("Iulianꝰ", "", "Iulianus"),
+        ("vs{que}", "", "vsque"),
+        ("knyȝt", "", "knyght"),
+        ("ȝe", "", "ye"),
+        ("HENRICƲS", "", "HENRICUS"),
+        ("wée", "we", "wee"),
+        ("Go●'s", "", "Go•'s"),
+        ("+", "", "+"),
+    ],
+)
+def test_conventions_are_written_out(tok, reg, spe):
+    assert spelling_of(tok, reg) == spe
+
+
+@pytest.mark.parametrize(
+    "tokens",
+    [
+        "in the .xi. thouſande",
+        "the yere M.CCCC.lxxxiii. and after",
+        "he gaue viij. pens",
+        "his re-entertainment was link'd to it",
+        "tho' we loue 'em all",
+        "bread , wine , &c. and oyle",
+        "the 2d of 1,000 men",
+        "the P—pe of Rome",
+        "as i.e. sheweth",
+        "take ℥ ij of it",
+        "a f〈…〉fully made Clo•en foote",
+    ],
+)
+def test_these_tokens_stay_whole(tokens):
+    assert sentences(tokens) == [tokens.replace("ſ", "s")]
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("¶Here begynneth", "¶ Here begynneth"),
+        ("to th'advantage of all", "to th' advantage of all"),
+        ("of Pruſſia—Prince Henry", "of Prussia — Prince Henry"),
+        ("it cost 3000l in all", "it cost 3000 l in all"),
+        ("he came/ and wente/", "he came / and wente /"),
+        ("she said ‘the kings’ and left", "she said ‘ the kings ’ and left"),
+        ("she said 'no tricks' and left", "she said ' no tricks ' and left"),
+        ("all the bishops' lands", "all the bishops' lands"),
+        ("he slewe hym ſelf there", "he slewe hym_self there"),
+        ("stay till to morrow", "stay till to_morrow"),
+        ("fro daye to daye", "fro daye to daye"),
+        ("me thinkes it is so", "me_thinkes it is so"),
+        ("a 〈◊〉word", "a 〈◊〉 word"),
+    ],
+)
+def test_these_are_parted_or_joined(text, tokens):
+    assert sentences(text) == [tokens]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["He went home .", "She stayed there ."],
+        ["It is in the 11. of Luke that we read it ."],
+        ["Alas ! he is gone ."],
+        ["Mr. Smith wrote to Dr. Brown ."],
+        ["See lib. 3. cap. 21. and Rom. 8. for more ."],
+        ["“ Come here . ”", "He came ."],
+        ["So the kyng departed /", "Thenne came the quene / and wepte"],
+        ["and so it ended", "¶ Here foloweth the next"],
+    ],
+)
+def test_sentences(expected):
+    text = " ".join(expected)
+    for mark in ".!/”":
+        text = text.replace(f" {mark}", mark)
+    assert sentences(text) == expected
+
+
+def test_prose_without_a_stop_is_cut_at_its_marks():
+    found = adorn_text("and the kyng rode forth to the castel / " * 300)
+    assert max(len(each.tokens) for each in found) <= LONGEST_SENTENCE
+    assert {each.tokens[-1].spe for each in found} == {"/"}
+
+
+def test_prose_without_any_mark_is_cut_too():
+    assert max(len(each.tokens) for each in adorn_text("the kyng rode " * 400)) <= LONGEST_SENTENCE
+
+
+@pytest.mark.parametrize("text", ["", " \n\n "])
+def test_no_text_has_no_sentences(text):
+    assert adorn_text(text) == []
+
+
+@given(st.text("aeisthy IVX.'’-—•…〈〉◊ſꝑ\u0304é{}&c1,/¶“|^\n", max_size=40) | st.text(max_size=20))
+def test_every_character_is_in_a_labelled_token(text):
+    tokens = [token for each in adorn_text(text, confidence=True) for token in each.tokens]
+    inked = "".join(each for each in text if not each.isspace() and not (each < " " or "\x7f" <= each <= "\x9f"))
+    assert "".join(token.tok.replace(" ", "") for token in tokens) == inked
+    assert all(token.spe and token.reg and token.lem and token.pos and 0 <= token.cert <= 1 for token in tokens)
