@@ -8,7 +8,20 @@ from adorner.arrays import offsets
 from adorner.markup import syntax
 from adorner.markup.arrays import Indexes
 from adorner.markup.roles import Role, Trait
-from adorner.markup.tags import BLOCK_MARK, FLAGS, KIND, LINE_MARK, MARK, NO_MARK, ROLE, STEP, UNSEEN, Tags, TagTypes
+from adorner.markup.tags import (
+    BLOCK_MARK,
+    FLAGS,
+    KIND,
+    LINE_MARK,
+    MARK,
+    NO_MARK,
+    ROLE,
+    SPACE_MARK,
+    STEP,
+    UNSEEN,
+    Tags,
+    TagTypes,
+)
 from adorner.passage import Flags
 
 # TCP names this sign by its own expansion, as it does the signs that have none.
@@ -48,6 +61,7 @@ class Outline:
         """As `within`, were there no tokens."""
         self._choose_readings()
         self._skip_names_of_signs()
+        self._pass_over_gaps_between_blocks()
         self.live = ~self.inside((self.role == Role.SKIPPED) | (self.mark[self.opener] != NO_MARK))
         """Whether the run after the tag is read."""
         self._settle_roles()
@@ -98,6 +112,13 @@ class Outline:
             named = self.flags[expansion] & Trait.TIGHT.value and name != _NAMED_BY_EXPANSION
             if named and text.find(f'"char:{name}"', ends[expansion], starts[tag]) >= 0:
                 self._recast(tag, Role.SKIPPED, UNSEEN)
+
+    def _pass_over_gaps_between_blocks(self) -> None:
+        """TEI allows no token there. A document that has text there all the same keeps its gaps."""
+        gaps = np.flatnonzero((self.role == Role.GAP) & (self.step >= 0))
+        parents = self.parent[gaps - 1]
+        has_text = np.isin(parents, self.parent[self.tags.letters > 0])
+        self.mark[gaps[self.has(Trait.TEXTLESS)[parents] & ~has_text]] = SPACE_MARK
 
     def _settle_roles(self) -> None:
         """Nothing counts inside what is skipped, and nothing ends a word inside a glyph or a token."""

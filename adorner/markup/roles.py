@@ -37,6 +37,7 @@ class Trait(IntFlag):
     RAISED = auto()
     TIGHT = auto()
     CLOSED = auto()
+    TEXTLESS = auto()
     UNINDENTED = auto()
     PAGE = auto()
     HYPHEN = auto()

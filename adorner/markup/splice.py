@@ -83,6 +83,7 @@ def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Bytes
         for column, values in enumerate(group.fields):
             table[:, column] = values
     strings, string_bounds = np.frombuffer(pool.data, np.uint8), np.frombuffer(pool.bounds, np.int64)
+    strings.setflags(write=False)  # As the source is, so that one compiled copying loop serves both.
     order = np.argsort(starts, kind="stable")
     return splice(source, read[0], order, starts, ends, bounds, fields, strings, string_bounds)
 

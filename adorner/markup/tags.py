@@ -16,7 +16,7 @@ from adorner.passage import SOFT_HYPHEN, UNMARKED_BREAK
 STEP, ROLE, KIND, FLAGS, MARK = range(5)
 """The columns of a tag's type. STEP is the change of depth; MARK indexes `TagTypes.marks`."""
 BLOCK_EDGE = "\x04"
-NO_MARK, BLOCK_MARK, LINE_MARK = range(3)
+NO_MARK, BLOCK_MARK, LINE_MARK, SPACE_MARK = range(4)
 UNSEEN = Trait.IN_W | Trait.IN_PC | Trait.SEAMLESS
 """The traits of what a word need take no notice of."""
 
@@ -30,7 +30,7 @@ class TagTypes(dict[str, int]):
     def __init__(self, roles: Roles, declaration: str = "xmlns") -> None:
         """`declaration` is the attribute that would give tokens another namespace."""
         self.roles = roles
-        self.marks = {"": NO_MARK, BLOCK_EDGE: BLOCK_MARK, "\n": LINE_MARK}
+        self.marks = {"": NO_MARK, BLOCK_EDGE: BLOCK_MARK, "\n": LINE_MARK, " ": SPACE_MARK}
         self.rows: dict[tuple[int, ...], int] = {}
         self._declaration = declaration
         self._by_skeleton: dict[str, int] = {}

@@ -132,4 +132,4 @@ def generated(seed, given=False):
         half = len(characters) // 2
         frame = rng.choice(("<p>{}{}</p>", "<lg><l>{}</l>\n<l>{}</l></lg>", "<sp><p>{}</p><stage>{}</stage></sp>"))
         blocks.append(frame.format(_marked_up(rng, characters[:half], 3), _marked_up(rng, characters[half:], 3)))
-    return p5("\n".join(blocks))
+    return p5(rng.choice(("\n", '<gap reason="music"/>')).join(blocks))

@@ -167,3 +167,8 @@ def test_a_bad_configuration_is_explained(tmp_path, text, cause):
     (tmp_path / "roles.toml").write_text(text, encoding="utf-8")
     with pytest.raises(UsageError, match=cause):
         adorn(p5("<p>So</p>"), config=tmp_path / "roles.toml")
+
+
+def test_a_gap_between_blocks_is_no_word():
+    assert toks(p5('<p>Sing</p><gap reason="music"/><p>on</p><figure><gap reason="math"/></figure>')) == "Sing on"
+    assert toks(p5('Sing <gap reason="music"/>')) == "Sing 〈♫〉"
