@@ -9,6 +9,7 @@ from adorner.model import Model
 from adorner.passage import Flags, Floats, Ints
 from adorner.tagging.features import OF_TYPE, Attribute, Key
 from adorner.tagging.hmm import ENTER, LEAVE
+from adorner.tagging.kinship import kinship
 from adorner.tagging.languages import NATIVE
 from adorner.tagging.lexicon import FOREIGN, PROPER, VERB, VERBATIM
 from adorner.tagging.lookup import Lookup
@@ -76,6 +77,8 @@ def describe(model: Model, options: Options, starts: Ints, expected: Floats, loo
     logs = np.log(likelihoods + 1e-37)
     evidence = np.clip(logs - logs[:, [NATIVE]], -_SURE, _SURE)
     found[:, Attribute.LANGUAGE] = np.searchsorted([-4, 0, 3, 6], evidence[:, 1:].max(axis=1, initial=-_SURE))
+    if not model.is_nupos:
+        found[:, Attribute.KIN] = kinship(model, looked_up.keys, looked_up.seen)[variant]
     # Names, numerals and abbreviations stand in any language.
     named = np.maximum(_share(options, starts, traits & PROPER > 0), 0.7 * (shape & shapes.CAPITAL > 0))
     evidence *= 1 - 0.8 * named[:, None]

@@ -33,6 +33,8 @@ class Attribute(IntEnum):
     PREFIX3 = auto()
     LENGTH = auto()
     LANGUAGE = auto()
+    KIN = LANGUAGE
+    """Outside NUPOS no foreign passages are sought, and the column holds the word's `kinship`."""
     RESPELT = auto()
     VERBAL = auto()
     """How likely it is to be a verb, from 0 to 3."""

@@ -61,7 +61,7 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
     native = [lexicons.key_strings[number] for number in np.flatnonzero(weights).tolist()]
     dictionary = (word for word in cleaning.dictionary if word not in lexicons.keys) if cleaning else ()
     languages, listed = fit_languages(native, sorted(dictionary), foreign)
-    priors, transitions = fit_transitions(_trigrams(texts, labels, tally, lexicons), len(lexicons.states), recipe.order)
+    priors, transitions = fit_transitions(trigrams_of(texts, labels, tally, lexicons), len(lexicons.states), recipe.order)
     facts = Facts(
         recipe.name,
         tagset,
@@ -73,6 +73,7 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
     )
     tokens = sum(len(text.labels) for text in texts)
     bits = int(np.clip(np.log2(tokens) + 3, 10, 22))
+    features = templates.TAGGER if corpus.is_nupos else templates.ANY_TAGGER
     model = Model(
         facts,
         Tries(lexicons.keys, lexicons.labels, listed),
@@ -82,9 +83,7 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
         languages,
         priors,
         transitions,
-        tagger=blank_weights(
-            templates.templates("" if recipe.counted else templates.TAGGER), 0 if recipe.counted else bits
-        ),
+        tagger=blank_weights(templates.templates("" if recipe.counted else features), 0 if recipe.counted else bits),
         dots=blank_weights(templates.templates(templates.DOTS), bits - 4),
         ends=blank_weights(templates.templates(templates.ENDS), bits - 4),
     )
@@ -139,7 +138,7 @@ def plain_tally(rows: Iterable[tuple[Label, int, float]]) -> Tally:
     return tally
 
 
-def _trigrams(texts: Sequence[Text], labels: Sequence[Label], tally: Tally, lexicons: Lexicons) -> Iterator[Array]:
+def trigrams_of(texts: Sequence[Text], labels: Sequence[Label], tally: Tally, lexicons: Lexicons) -> Iterator[Array]:
     """A word whose use is left open counts as having its commonest."""
     numbers = {tag: number for number, tag in enumerate(lexicons.states) if tag}
     with_uses = (use for use in tally.uses if use.entry.tag.startswith(nupos.WITH_USES) and PIECE not in use.entry.tag)

@@ -21,6 +21,20 @@ TAGGER = """
     rank:evidence  origin:period,evidence  origin:shape,habit,place  origin_tag:nothing
     form_tag:spelling,period  form:form-1  form:form+1
 """
+ANY_TAGGER = """
+    tag:kind  tag:form  tag:tags,evidence  tag:shape,place  tag:shape,habit,evidence  tag:length,shape,kind
+    tag:suffix1,shape  tag:suffix2,shape  tag:suffix3  tag:suffix4  tag:suffix1,evidence  tag:suffix2,length
+    tag:prefix2  tag:prefix3  tag:prefix3,suffix1  tag:prefix3,length
+    tag:kin  tag:kin,shape  tag:kin,evidence  tag:kin,suffix1  tag:kin,suffix2  tag:kin,length  tag:kin,tag
+    tag:form-1  tag:form+1  tag:form-2  tag:form+2  tag:form-1,form  tag:form,form+1  tag:form-1,form+1
+    tag:tags+1,tags+2  tag:tags-1,tags  tag:tags,tags+1  tag:form,tag+1,tag+2  tag:tag-3,tag-2,tag-1
+    tag:shape-1,shape,shape+1  tag:place+1,tag+1,kind  tag:verb,tag-1  tag:coming,form
+    tag:suffix2-1  tag:suffix2+1,shape+1  tag:suffix2-1,suffix2  tag:suffix2,suffix2+1
+    tag:suffix2,tag-1  tag:suffix2,tag+1
+    rank:evidence  origin:period,evidence  origin:shape,habit,place  origin_tag:nothing
+    form_tag:spelling  form:form-1  form:form+1
+"""
+"""For other tagsets, whose corpora are often small and their languages inflected, so that many words are unknown."""
 DOTS = """
     tag:kind  tag:spelling  tag:abbreviated,kind,shape  tag:abbreviated,shape+2,kind  tag:tag,evidence,kind
     tag:length,shape,kind  tag:suffix1,kind,evidence  tag:suffix2,kind,shape  tag:suffix3,kind  tag:tag+2,shape+2,shape
