@@ -56,6 +56,8 @@ def read_log(adorned: Path) -> list[Change]:
 def continued_log(source: Path, target: Path, changes: list[Change]) -> list[Change]:
     """The log that `target` is to have. Refuses to go on if replacing `target` would undo corrections."""
     inherited, standing = read_log(source), read_log(target)
+    if source != target and standing and log_path(source) == log_path(target):
+        inherited = []  # The log beside a.xml.gz and a.xml is that of a.xml.
     kept = {(change.id, change.attribute) for change in (*inherited, *changes)}
     if lost := [change for change in standing if (change.id, change.attribute) not in kept]:
         cause = f"holds corrections that would be lost, such as the {lost[0].attribute} of {lost[0].id}"

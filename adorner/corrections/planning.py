@@ -1,8 +1,9 @@
 """Checking a set of corrections against files, and working out every edit before any is made."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path
 
 from adorner.corpus.reader import read_sentences
@@ -18,9 +19,9 @@ from adorner.errors import AdornerError
 Likeness = tuple[str, ...]
 
 
-def likeness(token: Token) -> Likeness:
-    """What like cases have in common."""
-    return token.spe, token.reg, token.lem, token.pos
+LIKE = ("spe", "reg", "lem", "pos")
+"""What like cases have in common."""
+likeness: Callable[[Token], Likeness] = attrgetter(*LIKE)
 
 
 @dataclass(slots=True)
@@ -64,12 +65,14 @@ def plan_edits(
     for correction in corrections:
         by_id.setdefault(correction.id, []).append(correction)
     plans = [_File(path, limits) for path, limits in files.items()]
+    # Unless a spreadsheet has damaged their cells, the like cases of rows can be gathered in the same reading.
+    expected = {tuple(row.shown.get(name) for name in LIKE) for rows in by_id.values() for row in rows if row.like}
     for plan in plans:
-        plan.spots = _find(plan, lambda token: token.id in by_id)
+        plan.spots = _find(plan, by_id, expected)
     faults += _missing(by_id, plans)
     rules: dict[Likeness, list[Rule]] = {}
     for plan in plans:
-        for spot in plan.spots:
+        for spot in (spot for spot in plan.spots if spot.token.id in by_id):
             try:
                 _plan_rows(by_id[spot.token.id], spot, plan, rules, faults)
             except AdornerError as fault:
@@ -77,6 +80,8 @@ def plan_edits(
     if rules and not faults:
         named = {key for key, rows in by_id.items() if any(row.asks_change for row in rows)}
         for plan in plans:
+            if not rules.keys() <= expected:
+                plan.spots = _find(plan, (), rules)
             _plan_like_cases(plan, rules, named, faults)
     for plan in plans:
         plan.edits.sort(key=lambda edit: edit.old[0].ord)
@@ -86,7 +91,7 @@ def plan_edits(
     return {plan.path: plan.edits for plan in plans}
 
 
-def _find(plan: _File, is_wanted: Callable[[Token], bool]) -> list[Spot]:
+def _find(plan: _File, ids: Container[str], likenesses: Collection[object]) -> list[Spot]:
     spots: list[Spot] = []
     short: dict[int, list[Spot]] = {}
     for sentence in read_sentences(plan.path):
@@ -95,7 +100,11 @@ def _find(plan: _File, is_wanted: Callable[[Token], bool]) -> list[Spot]:
         earlier = short.pop(sentence.block, [])
         for spot in earlier:
             spot.following.extend(tokens[:MOST_PARTS])
-        found = [Spot(token, tokens[at : at + MOST_PARTS]) for at, token in enumerate(tokens, 1) if is_wanted(token)]
+        found = [
+            Spot(token, tokens[at : at + MOST_PARTS])
+            for at, token in enumerate(tokens, 1)
+            if token.id in ids or (likenesses and likeness(token) in likenesses)
+        ]
         spots += found
         if waiting := [spot for spot in earlier + found if len(spot.following) < MOST_PARTS]:
             short[sentence.block] = waiting
@@ -133,7 +142,7 @@ def _plan_rows(
     for row in (row for row in asking if row.like):
         seen = as_seen(row, spot.token)
         rule = Rule.of(row, spot if is_pending else Spot(spot.token, []))
-        rivals = rules.setdefault((seen["spe"], seen["reg"], seen["lem"], seen["pos"]), [])
+        rivals = rules.setdefault(tuple(seen[name] for name in LIKE), [])
         _merged([*(rival.correction for rival in rivals if rival.joined == rule.joined), row])
         rivals.append(rule)
 
@@ -166,7 +175,7 @@ def _plan_like_cases(
 ) -> None:
     """A token with a row of its own is an exception to every rule."""
     claimed = named | {token.id for edit in plan.edits for token in edit.old}
-    for spot in _find(plan, lambda token: likeness(token) in rules):
+    for spot in plan.spots:
         try:
             edit = _by_rule(spot, rules, plan)
         except AdornerError as fault:

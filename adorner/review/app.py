@@ -1,5 +1,6 @@
 """The review site's routes."""
 
+import sqlite3
 import tempfile
 from collections.abc import Collection
 from typing import Any, TypeVar
@@ -37,6 +38,7 @@ def create_app(desk: Desk, names: Collection[str] | None = None) -> Flask:
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
     app.register_error_handler(AdornerError, _refusal)
+    app.register_error_handler(sqlite3.OperationalError, lambda error: ({"error": f"Not saved: {error}."}, 503))
     app.register_blueprint(api)
     return app
 

@@ -19,6 +19,7 @@ CREATE TABLE words (
     starts_line, page, element, corrected, block, stream, confidence, runner_up, is_known, is_damaged, before, after,
     by_spelling, by_left, by_right, by_ending
 );
+CREATE TABLE orders (name TEXT PRIMARY KEY, places BLOB NOT NULL);
 
 -- Nothing below is ever deleted. A step is all that one person did at a stroke, and is undone as a whole.
 CREATE TABLE steps (n INTEGER PRIMARY KEY, who TEXT NOT NULL, at TEXT NOT NULL, is_undone INTEGER NOT NULL DEFAULT 0);

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 
 from adorner.corpus.records import Token
 from adorner.corrections.keys import fold
-from adorner.corrections.planning import likeness
+from adorner.corrections.planning import LIKE, likeness
 from adorner.corrections.selection import Filter
 from adorner.review.words import STORED_ORDERS, span_of
 
 Numbers = NDArray[np.int64]
-_LABELS = ("spe", "reg", "lem", "pos")
 _BATCH = 50_000
 
 
@@ -59,7 +58,7 @@ class Index:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         (size,) = database.execute("SELECT count(*) FROM words").fetchone()
-        self._columns = {name: _Column(size) for name in (*_LABELS, "element")}
+        self._columns = {name: _Column(size) for name in (*LIKE, "element")}
         facts = np.zeros((6, size))
         names = "n, confidence, is_word, is_known, is_damaged, corrected != ''"
         cursor = database.cursor()
@@ -75,13 +74,22 @@ class Index:
         self._statuses = facts[5].astype(np.int8)
         self._orders = {"text": np.arange(size), "doubt": np.argsort(facts[1], kind="stable")}
         for order in STORED_ORDERS:
-            numbers = np.fromiter((n for (n,) in cursor.execute(f"SELECT n FROM words ORDER BY by_{order}, n")), int)
-            self._orders[order] = np.searchsorted(self._numbers, numbers)
+            self._orders[order] = self._sorted(database, order)
+
+    def _sorted(self, database: sqlite3.Connection, order: str) -> Numbers:
+        """The places of the words in some order. Sorting is slow, so the result is kept until the words change."""
+        for (kept,) in database.execute("SELECT places FROM orders WHERE name = ?", (order,)):
+            return np.frombuffer(kept, "<u4").astype(np.int64)
+        numbers = np.fromiter((n for (n,) in database.execute(f"SELECT n FROM words ORDER BY by_{order}, n")), np.int64)
+        places = np.searchsorted(self._numbers, numbers)
+        with database:
+            database.execute("INSERT INTO orders VALUES (?, ?)", (order, places.astype("<u4").tobytes()))
+        return places
 
     def update(self, n: int, token: Token, status: Status) -> None:
         place = int(np.searchsorted(self._numbers, n))
         self._statuses[place] = status
-        for name, value in zip(_LABELS, likeness(token), strict=True):
+        for name, value in zip(LIKE, likeness(token), strict=True):
             self._columns[name].put(place, (value,))
 
     def search(self, query: Query) -> tuple[Numbers, Numbers]:
@@ -106,13 +114,13 @@ class Index:
 
     def like(self, token: Token) -> list[int]:
         """The words with the same spelling and labels."""
-        tests = [self._columns[name].equal_to(value) for name, value in zip(_LABELS, likeness(token), strict=True)]
+        tests = [self._columns[name].equal_to(value) for name, value in zip(LIKE, likeness(token), strict=True)]
         return self._numbers[np.logical_and.reduce(tests)].tolist()  # type: ignore[no-any-return]
 
     def readings(self, spe: str) -> Counter[tuple[str, ...]]:
         """How often a spelling has each reg, lem and pos."""
         places = np.flatnonzero(self._columns["spe"].equal_to(spe))
-        columns = [self._columns[name] for name in _LABELS[1:]]
+        columns = [self._columns[name] for name in LIKE[1:]]
         counts = Counter(zip(*(column.codes[places].tolist() for column in columns), strict=True))
         named = (tuple(column.values[code] for column, code in zip(columns, codes, strict=True)) for codes in counts)
         return Counter(dict(zip(named, counts.values(), strict=True)))

@@ -17,6 +17,7 @@ from adorner.corrections.selection import SORT_KEYS, is_damaged
 from adorner.corrections.tables import concordance
 from adorner.doubts import Doubt
 from adorner.errors import AdornerError, UsageError
+from adorner.model import load_model
 from adorner.passage import Reading
 
 STORED_ORDERS = ("spelling", "left", "right", "ending")
@@ -37,6 +38,7 @@ class Text(NamedTuple):
 class Words:
     def __init__(self, database: sqlite3.Connection, paths: Sequence[Path], model: Path | None) -> None:
         self._database, self._paths, self._model = database, paths, model
+        self._model_digest = load_model(model).facts.digest
         self.texts: dict[int, Text] = {}
 
     def refresh(self) -> bool:
@@ -50,12 +52,14 @@ class Words:
         digests = {text.work.id: self._digest(text.path) for text in texts}
         with self._database:
             stored = self._database.execute("SELECT n, id, digest FROM works").fetchall()
-            outdated = [n for n, name, digest in stored if digests.get(name) != digest]
+            outdated = [n for n, name, digest in stored if digest not in ("", digests.get(name))]
             for n in outdated:
                 self._database.execute("DELETE FROM words WHERE n BETWEEN ? AND ?", span_of(n))
                 self._database.execute("UPDATE works SET digest = '' WHERE n = ?", (n,))
             numbers = {name: n for n, name, digest in stored}
             fresh = {name for n, name, digest in stored if digests.get(name) == digest}
+            if outdated or len(fresh) < len(texts):
+                self._database.execute("DELETE FROM orders")
             for text in (text for text in texts if text.work.id not in fresh):
                 numbers[text.work.id] = self._copy(text, numbers.get(text.work.id), digests[text.work.id])
         self.texts = {numbers[text.work.id]: text for text in texts}
@@ -63,7 +67,7 @@ class Words:
 
     def _digest(self, path: Path) -> str:
         with path.open("rb") as file:
-            return f"{hashlib.file_digest(file, 'sha256').hexdigest()} {__version__} {self._model}"
+            return f"{hashlib.file_digest(file, 'sha256').hexdigest()} {__version__} {self._model_digest}"
 
     def _copy(self, text: Text, n: int | None, digest: str) -> int:
         n = self._database.execute("REPLACE INTO works VALUES (?, ?, ?)", (n, text.work.id, digest)).lastrowid or 0

@@ -1,3 +1,4 @@
+import gzip
 import re
 
 import pytest
@@ -100,6 +101,14 @@ def test_an_output_with_other_corrections_is_not_replaced(adorned, tmp_path):
         apply(book.sheet({"home": AS_VERB}), [book.path], tmp_path)
 
 
+def test_the_corrected_copy_beside_a_compressed_file_is_not_replaced(adorned, tmp_path):
+    packed = tmp_path / "w.xml.gz"
+    packed.write_bytes(gzip.compress(adorned(BODY).path.read_bytes()))
+    apply([Correction("w-0000002", {"pos": "j"})], [packed], tmp_path)
+    with pytest.raises(AdornerError, match="would be lost"):
+        apply([Correction("w-0000003", {"pos": "j"})], [packed], tmp_path)
+
+
 def test_like_cases_spare_exceptions_and_earlier_corrections(adorned):
     book = adorned("<p>" + "The king came. " * 4 + "The kings came.</p>")
     book.apply([Correction(book.token("king", 2).id, {"pos": book.token("king").pos})])
@@ -118,6 +127,12 @@ def test_like_cases_can_be_added_to_a_row_already_applied(adorned):
     book.apply(book.save([rows[1] | AS_VERB]))
     book.apply(book.save([rows[1] | AS_VERB | {"action": "all"}]))
     assert [token.lem for token in book.tokens() if token.tok == "king"] == ["reign"] * 3
+
+
+def test_like_cases_of_a_row_that_a_spreadsheet_has_damaged(adorned):
+    book = adorned("<p>" + "It is true. " * 3 + "</p>")
+    book.apply(book.sheet({"true": {"spe": "TRUE", "reg": "TRUE", "new_lem": "truth", "action": "all"}}))
+    assert [token.lem for token in book.tokens() if token.tok == "true"] == ["truth"] * 3
 
 
 def test_dry_run_lists_and_writes_nothing(adorned, cli, tmp_path):

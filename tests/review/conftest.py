@@ -45,7 +45,7 @@ def open_site(adorned_file, database):
     from adorner.review.desk import Desk
 
     with closing(connect(database)) as connection:
-        yield lambda names=None: create_app(Desk(connection, [adorned_file]), names)
+        yield lambda names=None, files=(adorned_file,): create_app(Desk(connection, files), names)
 
 
 @pytest.fixture

@@ -55,9 +55,14 @@ def test_a_sitting_at_the_keyboard(serve, visit, adorned_file):
     sureness = [int(text.rstrip("%")) for text in column(page, "confidence")]
     assert sureness == sorted(sureness)
 
+    at = 0
+    while not page.get_by_text("runner-up").is_visible():
+        at += 1
+        assert at < len(sureness)
+        keys(page, "j")
     runner_up = page.locator("#readings b").first.inner_text()
     keys(page, "1", " ")
-    assert (column(page, "pos")[0], column(page, "status")[:3]) == (runner_up, ["✓", "✓", ""])
+    assert (column(page, "pos")[at], column(page, "status")[at : at + 3]) == (runner_up, ["✓", "✓", ""])
     assert page.inner_text("#progress").startswith("2 of ")
     keys(page, "uu")
     assert not any(column(page, "status"))

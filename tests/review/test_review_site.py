@@ -79,6 +79,14 @@ def test_the_site_finds_what_a_sheet_would_hold(alone, adorned_file, query, only
     assert found == [(each.token.id, each.left, each.right) for each in expected]
 
 
+def test_works_come_and_go_between_sittings_and_their_edits_wait(open_site, adorned_file):
+    other = STORED / "corrected-1.xml"
+    Person(open_site()).edit(values={"lem": "kept"})
+    for files, lemmas in [([other], ["monarch"]), ([other, adorned_file], ["kept", "king", "king", "monarch"])] * 2:
+        rows = Person(open_site(files=files)).get("words", spe="king", sort="ending")["rows"]
+        assert [row["lem"] for row in rows] == lemmas
+
+
 def test_the_queue_skips_nothing_when_words_drop_out_of_it(alone):
     queue = {"status": "unchecked", "sort": "doubt"}
     first = alone.get("words", **queue)

@@ -72,4 +72,5 @@ def command(
     def announce(address: str) -> None:
         click.echo(f"Reviewing at {address} (Ctrl-C stops; edits are kept in {db})")
 
+    click.echo("Reading the files, which takes longest the first time.", err=True)
     review(inputs, output, database=db, host=host, port=port, allowed_hosts=allow_host, model=model, on_ready=announce)

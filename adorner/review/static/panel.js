@@ -8,10 +8,12 @@ export const fields = $("#editor").elements;
 
 const meaning = (tag, tags) => tag.split(/[| ]/).map((part) => tags[part]).filter(Boolean).join(" + ");
 
-export function describe(edit) {
-  const values = Object.keys(NAMES).map((name) => name in edit.values && `${NAMES[name]} “${edit.values[name]}”`);
+// Given the word as it stands, tell only how the edit differs from it.
+export function describe(edit, word = {}) {
+  const differs = (name) => name in edit.values && edit.values[name] !== word[name];
+  const values = Object.keys(NAMES).map((name) => differs(name) && `${NAMES[name]} “${edit.values[name]}”`);
   const end = { 0: "no sentence end", 1: "sentence end" }[edit.values.eos];
-  return [edit.action, ...values, end].filter(Boolean).join(", ");
+  return [edit.action, ...values, end].filter(Boolean).join(", ") || "as it is";
 }
 
 function drawPassage(word, choose) {
@@ -32,8 +34,9 @@ function drawPassage(word, choose) {
 function drawReadings(word, tags, take) {
   const items = word.readings.map((reading, index) => {
     const origin = reading.is_runner_up ? "runner-up" : `${reading.count.toLocaleString("en")}× here`;
-    const properties = { title: meaning(reading.pos, tags), onclick: (event) => take(index, event.shiftKey) };
+    const properties = { onclick: (event) => take(index, event.shiftKey) };
     const parts = [element("b", {}, reading.pos), `${reading.reg} · ${reading.lem}`, element("small", {}, origin)];
+    parts.push(element("span", { className: "gloss" }, meaning(reading.pos, tags)));
     return element("li", {}, element("button", properties, element("kbd", {}, index + 1), ...parts));
   });
   $("#readings").hidden = !items.length;
@@ -48,7 +51,8 @@ function drawEdits(word, rule) {
     const buttons = rule && edit.state === "suggested" ? [button("Approve", true), button("Reject", false)] : [];
     const when = new Date(edit.when).toLocaleString();
     const state = element("span", { className: "state", title: when }, `${edit.who} · ${edit.state}`);
-    const lines = [describe(edit), element("i", {}, edit.comment)].map((text) => element("p", {}, text));
+    const asked = describe(edit, edit.state === "suggested" ? word : {});
+    const lines = [asked, element("i", {}, edit.comment)].map((text) => element("p", {}, text));
     const foot = element("div", { className: "actions" }, state, element("span", {}, ...buttons));
     return element("li", { className: edit.state }, ...lines, foot);
   });
