@@ -113,17 +113,18 @@ class Layout:
 
     def _join_broken_words(self) -> None:
         """<lb break="no"/> takes with it the white space around it and the hyphen before it."""
-        codes, passed_over = self.codes, (SPACE, ord(_DROPPED))
-        for place in self.at[self.outline.has(Trait.JOINS) & (self.outline.mark != NO_MARK)].tolist():
-            left, right = place - 1, place + 1
-            while codes[left] in passed_over:
+        codes, passed_over, joined_to = self.codes, (SPACE, ord(_DROPPED)), 0
+        for place in np.sort(self.at[self.outline.has(Trait.JOINS) & (self.outline.mark != NO_MARK)]).tolist():
+            follows_another = place == joined_to
+            left, joined_to = place - 1, place + 1
+            while not follows_another and codes[left] in passed_over:
                 left -= 1
-            while right < len(codes) and codes[right] in passed_over:
-                right += 1
-            codes[left + 1 : right] = ord(_DROPPED)
+            while joined_to < len(codes) and codes[joined_to] in passed_over:
+                joined_to += 1
+            codes[left + 1 : joined_to] = ord(_DROPPED)
             if codes[left] in _HYPHENS:
                 codes[left] = ord(SOFT_HYPHEN)
-            elif codes[left] != ord(UNMARKED_BREAK):
+            elif not follows_another and codes[left] != ord(UNMARKED_BREAK):
                 codes[place] = ord(UNMARKED_BREAK)
 
     def _raise_and_drop(self) -> None:

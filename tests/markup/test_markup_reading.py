@@ -52,6 +52,7 @@ def passage(tmp_path):
         ("<app><rdg>sullied</rdg><lem>solid</lem></app> <app><rdg>flesh</rdg><rdg>fish</rdg></app>", "solid flesh"),
         ("w<subst><del>a</del> <add>e</add></subst>nt", "went"),
         ('exam-\n  <lb break="no"/>\n  ple ex <pb break="no"/> ile', "exam|ple ex+ile"),
+        ('ex <pb break="no"/> <lb break="no"/> <lb break="no"/> ile', "ex+ile"),
         ("wo<!-- sic? -->r<?check?>ld <![CDATA[a]]>nd", "world and"),
         ('Yes<note resp="#ed">Editor</note>, <fw>catch</fw>sir', "Yes , sir"),
         ('<label type="milestone"><seg>verse </seg>1</label> Then', "Then"),

@@ -6,6 +6,7 @@ import pytest
 from markup_documents import PROFILES, XML_ID, adorn, canonical, elements, p5, shape, unadorn
 
 from adorner.errors import AdornerError
+from adorner.markup import ledger
 from adorner.markup.instruction import Instruction
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -115,3 +116,9 @@ def test_a_stored_file_of_format_1_still_opens():
     stored = (STORED / "adorned-format-1.xml").read_text(encoding="utf-8")
     assert canonical(unadorn(stored)) == canonical(CURATED)
     assert values(adorn(stored), "lem")[0] == "LORD"
+
+
+def test_a_record_too_long_to_read_back_is_not_written(monkeypatch):
+    monkeypatch.setattr(ledger, "_LONGEST_PACKED", 10)
+    with pytest.raises(AdornerError, match="Divide it"):
+        adorn(CURATED)
