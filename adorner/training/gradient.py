@@ -32,6 +32,8 @@ class Pace(NamedTuple):
     rate: float
     caution: float = 0.3
     """The squared gradient that each weight is taken to have had already."""
+    is_settled: bool = False
+    """For weights already trained: divide each step by the squared gradient of a whole pass, as Newton would."""
 
 
 def blank_weights(templates: Ints, bits: int) -> Weights:
@@ -46,6 +48,10 @@ def refined(
     steps = Transitions(transitions.contexts, transitions.steps.copy())
     squares, step_squares = np.full_like(values.values, pace.caution), np.full_like(steps.steps, 10 * pace.caution)
     runs = [(each, *run) for each in examples for run in _runs(each.lattice.blocks)]
+    if pace.is_settled:
+        for example, first, last in runs:
+            _learn(*example, first, last, values, squares, steps, step_squares, 0.0)
+        squares, step_squares = np.square(squares), np.square(step_squares)
     random, snapshots = np.random.default_rng(0), 0
     value_sums, step_sums = np.zeros_like(values.values), np.zeros_like(steps.steps)
     for epoch in range(pace.epochs):
