@@ -103,7 +103,7 @@ def _find(plan: _File, ids: Container[str], likenesses: Collection[object]) -> l
         found = [
             Spot(token, tokens[at : at + MOST_PARTS])
             for at, token in enumerate(tokens, 1)
-            if token.id in ids or (likenesses and likeness(token) in likenesses)
+            if (token.id in ids or (likenesses and likeness(token) in likenesses)) and token.id
         ]
         spots += found
         if waiting := [spot for spot in earlier + found if len(spot.following) < MOST_PARTS]:
