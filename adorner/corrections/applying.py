@@ -12,13 +12,14 @@ from adorner.batch.files import plan, refuse_overwriting
 from adorner.corrections.delimited import write_delimited
 from adorner.corrections.inputs import adorned_inputs
 from adorner.corrections.limits import limits_of
-from adorner.corrections.log import changes_of, continued_log, log_path, login_name, timestamp
+from adorner.corrections.log import changes_of, continued_log, login_name, timestamp
 from adorner.corrections.planning import plan_edits
 from adorner.corrections.records import Change, Correction, Edit
 from adorner.corrections.rewriting import write_edited
 from adorner.corrections.sheets import read_sheet
 from adorner.errors import AdornerError, UsageError
 from adorner.sources import open_bytes
+from adorner.sources.names import log_path
 
 
 def apply(

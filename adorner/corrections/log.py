@@ -9,7 +9,7 @@ from adorner.corrections.columns import ATTRIBUTES, originals
 from adorner.corrections.delimited import read_delimited, unguarded
 from adorner.corrections.records import Change, Edit
 from adorner.errors import AdornerError
-from adorner.sources.names import stem
+from adorner.sources.names import log_path
 
 
 def timestamp() -> str:
@@ -21,10 +21,6 @@ def login_name() -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # A container's user need not have a name.
         return "unknown"
-
-
-def log_path(adorned: Path) -> Path:
-    return adorned.with_name(f"{stem(adorned)}.log.tsv")
 
 
 def changes_of(edits: Iterable[Edit], who: str, when: str) -> Iterator[Change]:
