@@ -8,9 +8,18 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from adorner.errors import AdornerError, UsageError
-from adorner.sources.names import SOURCE_SUFFIXES, STDIN, XML_SUFFIXES, extension, stem
+from adorner.sources.names import SOURCE_SUFFIXES, STDIN, XML_SUFFIXES, extension, log_path, stem
 
-__all__ = ["SOURCE_SUFFIXES", "XML_SUFFIXES", "Input", "Task", "find_inputs", "plan", "refuse_overwriting"]
+__all__ = [
+    "SOURCE_SUFFIXES",
+    "XML_SUFFIXES",
+    "Input",
+    "Task",
+    "find_inputs",
+    "holds_corrections",
+    "plan",
+    "refuse_overwriting",
+]
 
 
 class Input(NamedTuple):
@@ -82,6 +91,10 @@ def refuse_overwriting(targets: Iterable[Path], sources: Iterable[Path]) -> None
     for target in targets:
         if _identity(target.resolve()) in precious:
             raise UsageError("this input would be overwritten", "Write the output somewhere else", target)
+
+
+def holds_corrections(target: Path) -> bool:
+    return extension(target) in XML_SUFFIXES and target.exists() and log_path(target).exists()
 
 
 def plan(inputs: Collection[Input], folder: Path | None, suffix: str) -> list[Task]:

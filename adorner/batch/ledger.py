@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adorner.batch.atomic import atomic_write
+from adorner.batch.files import holds_corrections
 from adorner.batch.outcomes import Counts, Outcome
 from adorner.errors import AdornerError
 from adorner.sources.names import STDIN
@@ -56,10 +57,12 @@ class Ledger:
         return target.relative_to(self._folder).as_posix()
 
     def entry(self, target: Path | None) -> Entry | None:
-        """What is known of an output, if it is still there as it was written."""
+        """What is known of an output, if it is still there as it was written or as people have corrected it."""
         with suppress(OSError, KeyError):
-            if target and (entry := self._entries[self._name(target)]).size == target.stat().st_size:
-                return entry
+            if target:
+                entry = self._entries[self._name(target)]
+                if entry.size == target.stat().st_size or holds_corrections(target):
+                    return entry
         return None
 
     def add(self, outcome: Outcome) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from adorner.batch.atomic import atomic_stdout, atomic_write
+from adorner.batch.files import holds_corrections
 from adorner.batch.interrupts import unmasking_interrupts
 from adorner.batch.ledger import Entry, stamp_of
 from adorner.batch.outcomes import Counts, Outcome
@@ -33,6 +34,9 @@ class Order:
         if stamp and self.earlier and stamp == self.earlier.stamp:
             return Outcome(self.source, self.target, "skipped", counts=self.earlier.counts, stamp=stamp)
         try:
+            if self.target and holds_corrections(self.target):
+                remedy = "Adorn that file itself into another folder, or delete it and its log"
+                raise AdornerError("holds corrections, which replacing it would lose", remedy, self.target)
             with unmasking_interrupts(), atomic_write(self.target) if self.target else atomic_stdout() as out:
                 told = self.job(self.source, out)
         except BrokenPipeError:

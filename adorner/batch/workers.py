@@ -12,15 +12,22 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
-from adorner.batch.orders import Order
-from adorner.batch.outcomes import Outcome
 from adorner.batch.process import tune_process
 from adorner.errors import AdornerError
 from adorner.notices import LOG, say_once
 
 _SPAWN = multiprocessing.get_context("spawn")
+_Outcome = TypeVar("_Outcome", covariant=True)
+
+
+class Work(Protocol[_Outcome]):
+    """A picklable order, which can also say what it means for it to have failed."""
+
+    def carry_out(self) -> _Outcome: ...
+
+    def failure(self, error: AdornerError, /) -> _Outcome: ...
 
 
 def _follow_parent() -> None:
@@ -63,22 +70,22 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-class _Worker:
+class _Worker(Generic[_Outcome]):
     def __init__(self) -> None:
         self.pipe, far_end = _SPAWN.Pipe()
         self.process = _SPAWN.Process(target=_serve, args=(far_end,), daemon=True)
         with far_end, _deaf_to_ctrl_c():
             self.process.start()
 
-    def give(self, order: Order) -> None:
+    def give(self, order: Work[_Outcome]) -> None:
         self.order = order
         with suppress(ConnectionError):  # `take` reports the death.
             self.pipe.send(order)
 
-    def take(self) -> Outcome | str:
+    def take(self) -> _Outcome | str:
         """The outcome of its order, or a notice."""
         try:
-            outcome: Outcome | str = self.pipe.recv()
+            outcome: _Outcome | str = self.pipe.recv()
         except (EOFError, OSError):
             self.process.join(timeout=5)
             self.stop()
@@ -92,14 +99,14 @@ class _Worker:
         self.pipe.close()
 
 
-def in_workers(orders: Iterable[Order], count: int) -> Generator[Outcome, None, None]:
+def in_workers(orders: Iterable[Work[_Outcome]], count: int) -> Generator[_Outcome, None, None]:
     """Yield outcomes as they come. A worker that dies fails its one file, and is replaced."""
     waiting = deque(orders)
-    busy: dict[Any, _Worker] = {}
+    busy: dict[Any, _Worker[_Outcome]] = {}
     try:
         while waiting or busy:
             while waiting and len(busy) < count:
-                worker = _Worker()
+                worker = _Worker[_Outcome]()
                 busy[worker.pipe] = worker
                 worker.give(waiting.popleft())
             for pipe in wait(list(busy)):

@@ -24,6 +24,11 @@ def extension(path: PurePath) -> str:
     return _uncompressed(path).suffix.lower()
 
 
+def log_path(adorned: Path) -> Path:
+    """Where the corrections made to an adorned file are listed."""
+    return adorned.with_name(f"{stem(adorned)}.log.tsv")
+
+
 def shown(path: Path) -> Path | str:
     """What to call an input in a message."""
     return "standard input" if path == STDIN else path

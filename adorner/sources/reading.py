@@ -70,7 +70,8 @@ class _StrictParser(etree.XMLPullParser):
 
 def pull_parser(kinds: Sequence[str] = ("end",), tag: str | Sequence[str] | None = None, target: Any = None) -> Any:
     """An `XMLPullParser` that reads nothing but what it is fed, and keeps libxml2's limits."""
-    parser = _StrictParser(
+    make: Any = _StrictParser  # lxml passes `target` on to XMLParser, which its type stubs do not know.
+    parser = make(
         kinds, tag=tag, target=target, resolve_entities="internal", load_dtd=False, no_network=True, collect_ids=False
     )
     parser.resolvers.add(_NothingOutside())

@@ -129,6 +129,17 @@ def test_resume_skips_only_what_is_complete_and_up_to_date(books, out):
     assert set(statuses(resumed("second")).values()) == {"done"}
 
 
+def test_an_output_that_was_corrected_is_never_replaced(books, out):
+    folder = books({"a.txt": "a"})
+    run_batch(obey, [folder], out, settings="first")
+    (out / "a.xml").write_text("corrected")
+    (out / "a.log.tsv").touch()
+    assert "holds corrections" in run_batch(obey, [folder], out, settings="first").failed[0].error
+    assert statuses(run_batch(obey, [folder], out, settings="first", resume=True)) == {"a": "skipped"}
+    assert statuses(run_batch(obey, [folder], out, settings="second", resume=True)) == {"a": "failed"}
+    assert held(out)["a.xml"] == "corrected"
+
+
 def test_ctrl_c_in_a_compiled_loop_stops_the_batch(books, out):
     def interrupted(source, out):
         raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
