@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,15 +33,17 @@ class Document(NamedTuple):
     """False where the blocks are only runs of sentences."""
 
 
+def listed(paths: Paths) -> list[Path]:
+    several = [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
+    if not several:
+        raise UsageError("there is no corpus to read", "Name a file or a folder")
+    return several
+
+
 def labelled_files(paths: Paths) -> list[Path]:
     """The files named, and the labelled ones in the folders named."""
-    several = [
-        Path(path) for path in (paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths])
-    ]
-    if STDIN in several:
-        raise UsageError("a corpus cannot come from standard input", "Save it as a file and name that")
-    if not several:
-        raise UsageError("there is no corpus to read", "Name a labelled file or a folder of them")
+    if STDIN in (several := listed(paths)):
+        raise UsageError("a labelled corpus cannot come from standard input", "Save it as a file and name that")
     found = (each.path for each in find_inputs(several, _SUFFIXES))
     return [path for path in found if path in several or not _stands_beside_a_corpus(path)]
 

@@ -5,17 +5,23 @@ from pathlib import Path
 
 import regex
 
+from adorner.batch.files import find_inputs
 from adorner.corpus.reader import AnyPath, Paths
 from adorner.errors import UsageError
 from adorner.model import Model, load_model
+from adorner.resources import DEFAULT_MODEL
 from adorner.training.abbreviations import abbreviations_in
-from adorner.training.documents import labelled_files
+from adorner.training.adapting import adapted
+from adorner.training.documents import labelled_files, listed
 from adorner.training.fitting import Recipe, Report, fit
 from adorner.training.formats import Column
-from adorner.training.gathering import Gathered, gather
+from adorner.training.gathering import Gathered, gather, refuse_other_tags
 from adorner.training.storing import check_target, store
 from adorner.training.transitions import Order
+from adorner.training.unlabelled import reestimated, tokenised
 from adorner.training.wordlists import WordLists, read_wordlists
+
+SHIPPED = "default"
 
 
 def quiet(step: str) -> None:
@@ -26,6 +32,8 @@ def train(
     corpus: Paths,
     output: AnyPath,
     *,
+    base: AnyPath | None = None,
+    unlabelled: bool = False,
     column: Column = "upos",
     order: Order = "2",
     counted: bool = False,
@@ -33,14 +41,25 @@ def train(
     jobs: int | None = 1,
     report: Report = quiet,
 ) -> Model:
-    """Make a model, named after the folder `output`, and store it there. With `jobs` of None, read on all cores."""
+    """Make a model, named after the folder `output`, and store it there. With `jobs` of None, read on all cores.
+
+    With `base`, a model's folder or "default", teach that model from the corpus instead of starting afresh. If the
+    corpus is `unlabelled`, `base` may be left out for the shipped one.
+    """
     folder = Path(output)
+    if (base or unlabelled) and (order, counted, wordlists) != ("2", False, None):
+        raise UsageError("a base model keeps its own order, weights and word lists", "Leave those options out")
     check_target(folder)
-    recipe = Recipe(regex.sub(r"[^\w.-]+", "-", folder.resolve().name), order, counted)
-    lists = read_wordlists(Path(wordlists)) if wordlists else None
-    paths = labelled_files(corpus)
-    report(f"Reading {len(paths):,} file{'s' * (len(paths) > 1)}")
-    store(trained(gather(paths, column, jobs), recipe, lists, report), folder)
+    name = regex.sub(r"[^\w.-]+", "-", folder.resolve().name)
+    if base or unlabelled:
+        source = DEFAULT_MODEL if base in (None, SHIPPED) else Path(base or "")
+        model = (
+            _from_raw(source, corpus, report) if unlabelled else _from_corrected(source, corpus, column, jobs, report)
+        )
+    else:
+        lists = read_wordlists(Path(wordlists)) if wordlists else None
+        model = trained(_gathered(corpus, column, jobs, report), Recipe(name, order, counted), lists, report)
+    store(replace(model, facts=replace(model.facts, name=name)), folder)
     return load_model(folder)
 
 
@@ -51,3 +70,25 @@ def trained(gathered: Gathered, recipe: Recipe, lists: WordLists | None, report:
     elif not gathered.corpus.is_nupos:
         raise UsageError("the word lists are for English in NUPOS, and this corpus is not", "Leave out --wordlists")
     return fit(gathered.corpus, gathered.tagset, recipe, lists or WordLists(), report)
+
+
+def _reading(paths: list[Path], report: Report) -> list[Path]:
+    report(f"Reading {len(paths):,} file{'s' * (len(paths) > 1)}")
+    return paths
+
+
+def _gathered(corpus: Paths, column: Column, jobs: int | None, report: Report, base: Model | None = None) -> Gathered:
+    return gather(_reading(labelled_files(corpus), report), column, jobs, base.is_nupos if base else None)
+
+
+def _from_corrected(source: Path, corpus: Paths, column: Column, jobs: int | None, report: Report) -> Model:
+    base = load_model(source)
+    gathered = _gathered(corpus, column, jobs, report, base)
+    if not base.is_nupos:
+        refuse_other_tags(gathered, base.facts.tags, "the base model")
+    return adapted(base, gathered.corpus, report)
+
+
+def _from_raw(source: Path, corpus: Paths, report: Report) -> Model:
+    base, paths = load_model(source), [each.path for each in find_inputs(listed(corpus))]
+    return reestimated(base, tokenised(_reading(paths, report), base, source), report)

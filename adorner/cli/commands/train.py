@@ -12,6 +12,10 @@ from adorner.cli import options, recipes
 @click.command("train")
 @recipes.corpus
 @click.option("-o", "--output", type=options.PATH, required=True, metavar="MODEL", help="Folder to keep the model in.")
+@click.option(
+    "--base", metavar="MODEL", help="Teach this model instead of starting afresh; `default` is the shipped one."
+)
+@click.option("--unlabelled", is_flag=True, help="Adapt the base model to raw text: anything that `adorn` reads.")
 @recipes.column
 @recipes.order
 @recipes.counted

@@ -1,0 +1,83 @@
+"""Whether training from one corrected text lowers the errors on a like text, and what it does to other texts.
+
+    python benchmarks/learning_from_corrections.py TEXT --like TEXT... --others TEXT...
+
+Each TEXT is one of EarlyPrint's, whose labels are taken to be right. The first is adorned afresh and corrected from
+its labels through a sheet: every word, or only the 200 most doubtful. For comparison, the model is also adapted to
+the like texts with no labels at all. An error is a wrong tag, lemma or standard spelling.
+"""
+
+import argparse
+import csv
+import tempfile
+import time
+from pathlib import Path
+
+from adorner.corpus.reader import read_tokens
+from adorner.corrections.applying import apply
+from adorner.corrections.tables import kwic
+from adorner.evaluation.evaluate import evaluate
+from adorner.pipeline import Options, adorn_file
+from adorner.resources import DEFAULT_MODEL
+from adorner.tagsets import definitions
+from adorner.training.train import train
+
+DOUBTFUL = 200
+MEASURES = ("pos", "lemma", "reg")
+
+
+def corrected(text: Path, base: Path, folder: Path, doubtful: int | None) -> Path:
+    """A corrector fills in the cells that are wrong, and leaves the others empty."""
+    adorned, sheet, tags = folder / "text.xml", folder / "sheet.csv", definitions("nupos3")
+    with adorned.open("wb") as out:
+        adorn_file(text, out, Options(profile="earlyprint", model=base, relabel=True))
+    right = {token.id: token for token in read_tokens(text) if token.pos in tags and token.lem not in ("", "n/a")}
+    kwic([adorned], sheet, doubtful=doubtful, model=base, overwrite=True)
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["id"] in right]
+    for row in rows:
+        for field in ("pos", "lem", "reg"):
+            value = getattr(right[row["id"]], field)
+            row[f"new_{field}"] = (
+                value if value.lower() != row[field].lower().removeprefix("'" * (value[0] != "'")) else ""
+            )
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+    apply(sheet, [adorned], output := folder / f"corrected-{doubtful}")
+    return output
+
+
+def errors(texts: list[Path], model: Path) -> list[int]:
+    scores = evaluate(texts, model).scores
+    return [round(scores[each]["all"].cases * (1 - scores[each]["all"].percent / 100)) for each in MEASURES]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("text", type=Path, metavar="TEXT")
+    parser.add_argument("--like", nargs="+", type=Path, required=True, metavar="TEXT")
+    parser.add_argument("--others", nargs="+", type=Path, required=True, metavar="TEXT")
+    parser.add_argument("--model", type=Path, default=DEFAULT_MODEL)
+    arguments = parser.parse_args()
+    base = arguments.model
+    print("taught from", "CPU s", *(f"{group} {each}" for group in ("like", "others") for each in MEASURES), sep="\t")
+    print("nothing", "", *errors(arguments.like, base), *errors(arguments.others, base), sep="\t")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        lessons = {
+            "every word corrected": (corrected(arguments.text, base, folder, None), False),
+            f"{DOUBTFUL} doubtful words": (corrected(arguments.text, base, folder, DOUBTFUL), False),
+            "the text's own labels": (arguments.text, False),
+            "like texts, unlabelled": (arguments.like, True),
+        }
+        for name, (corpus, unlabelled) in lessons.items():
+            start, model = time.process_time(), folder / "model"
+            train(corpus, model, base=base, unlabelled=unlabelled)
+            seconds = f"{time.process_time() - start:.0f}"
+            print(name, seconds, *errors(arguments.like, model), *errors(arguments.others, model), sep="\t", flush=True)
+
+
+if __name__ == "__main__":
+    main()
