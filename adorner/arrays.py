@@ -1,6 +1,8 @@
 """Growing arrays and strings as arrays, which let work be done a batch at a time."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Sequence, Sized
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
@@ -30,17 +32,18 @@ class Rows:
         self.all = self._store[:needed]
 
 
-class Numbering(dict[str, int]):
+class Numbering(defaultdict[str, int]):
     """Numbers strings from 0 as they are first looked up."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.strings: list[str] = []
+        super().__init__(count().__next__)
+        self._strings: list[str] = []
 
-    def __missing__(self, string: str) -> int:
-        number = self[string] = len(self.strings)
-        self.strings.append(string)
-        return number
+    @property
+    def strings(self) -> list[str]:
+        if new := len(self) - len(self._strings):
+            self._strings += reversed(list(islice(reversed(self), new)))
+        return self._strings
 
     def of(self, strings: Sequence[str]) -> Ints:
         return np.fromiter(map(self.__getitem__, strings), np.int32, len(strings))
@@ -57,7 +60,7 @@ def offsets(lengths: Array) -> Ints:
     return starts
 
 
-def lengths(strings: Sequence[str]) -> Ints:
+def lengths(strings: Sequence[Sized]) -> Ints:
     return np.fromiter(map(len, strings), np.int32, len(strings))
 
 
@@ -65,3 +68,8 @@ def ranges(starts: Array, counts: Array) -> Ints:
     """`range(start, start + count)` for each pair, end to end."""
     bounds = offsets(counts)
     return (np.repeat(starts - bounds[:-1], counts) + np.arange(bounds[-1], dtype=np.int32)).astype(np.int32)
+
+
+def distinct(numbers: Array) -> Array:
+    """`np.unique` for small whole numbers, without its sorting."""
+    return np.flatnonzero(np.bincount(numbers))

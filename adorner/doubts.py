@@ -1,6 +1,8 @@
 """The model's opinion of sentences that are already tokenised: its own labels, or its doubt of theirs."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from adorner.passage import Passage, Reading
 from adorner.tagging.lexicon import PIECE
 
 _TOKENS_AT_ONCE = 60_000
+_LABELS = attrgetter("reg", "lem", "pos")
 
 
 class Doubt(NamedTuple):
@@ -34,13 +37,18 @@ def batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
         yield batch
 
 
-def passage_of(sentences: list[Sentence]) -> tuple[Passage, list[Token]]:
-    """Sentences as given tokens, and those tokens in the passage's order, in which each block is whole."""
+def _blocks(sentences: list[Sentence]) -> list[list[Sentence]]:
     blocks: dict[int, list[Sentence]] = {}
     for sentence in sentences:
         blocks.setdefault(sentence.block, []).append(sentence)
-    tokens = [token for block in blocks.values() for sentence in block for token in sentence.tokens]
-    sizes = offsets(np.array([sum(len(each.tokens) for each in block) for block in blocks.values()]))
+    return list(blocks.values())
+
+
+def passage_of(sentences: list[Sentence]) -> tuple[Passage, list[Token]]:
+    """Sentences as given tokens, and those tokens in the passage's order, in which each block is whole."""
+    blocks = _blocks(sentences)
+    tokens = [token for block in blocks for sentence in block for token in sentence.tokens]
+    sizes = offsets(np.array([sum(len(each.tokens) for each in block) for block in blocks]))
     words = [token.spe if token.tok.isascii() else _unmarked(token) for token in tokens]
     gaps = [" " if token.space_after else "" for token in tokens]
     for place, token in enumerate(tokens):
@@ -49,7 +57,7 @@ def passage_of(sentences: list[Sentence]) -> tuple[Passage, list[Token]]:
     for last in sizes[1:].tolist():
         gaps[last - 1] = " "
     starts = offsets(lengths(words) + lengths(gaps))[:-1]
-    kinds = np.array([block[0].kind for block in blocks.values()], np.int32)
+    kinds = np.array([block[0].kind for block in blocks], np.int32)
     text = "".join(map(str.__add__, words, gaps))
     return Passage(text, starts[sizes[:-1]], kinds, given_starts=starts, given_ends=starts + lengths(words)), tokens
 
@@ -64,28 +72,27 @@ def doubts(sentences: Iterable[Sentence], labeller: Labeller) -> Iterator[tuple[
     """Each sentence with a `Doubt` for each of its tokens. A word that a person has corrected is beyond doubt."""
     for batch in batches(sentences):
         passage, tokens = passage_of(batch)
-        found = dict(zip(map(id, tokens), _doubts_in(passage, tokens, labeller), strict=True))
-        for sentence in batch:
-            yield sentence, [found[id(token)] for token in sentence.tokens]
+        found = iter(_doubts_in(passage, tokens, labeller))
+        in_blocks = {id(each): list(islice(found, len(each.tokens))) for block in _blocks(batch) for each in block}
+        yield from ((sentence, in_blocks[id(sentence)]) for sentence in batch)
 
 
-def _doubts_in(passage: Passage, tokens: list[Token], labeller: Labeller) -> Iterator[Doubt]:
+def _doubts_in(passage: Passage, tokens: list[Token], labeller: Labeller) -> Iterable[Doubt]:
     analysis = labeller.analyse(passage)
     if analysis is None:
-        return
-    label, table = labeller.readings.label, labeller.readings.table
+        return ()
     firsts = np.searchsorted(passage.given_starts, analysis.tokens.starts)
-    labels = np.array([label(token.reg, token.lem, token.pos) for token in tokens], np.int32)[firsts]
-    for place in np.flatnonzero(analysis.cuts).tolist():
-        one, other = tokens[firsts[place] : firsts[place] + 2]
-        labels[place] = label("", one.lem + PIECE + other.lem, one.pos + PIECE + other.pos)
+    labels = labeller.readings.labels(map(_LABELS, tokens))[firsts]
+    parted = np.flatnonzero(analysis.cuts)
+    pairs = (tokens[first : first + 2] for first in firsts[parted].tolist())
+    labels[parted] = labeller.readings.labels(("", a.lem + PIECE + b.lem, a.pos + PIECE + b.pos) for a, b in pairs)
     confidence, runners_up = labeller.weigh(analysis, labels)
-    runners_up[analysis.cuts > 0] = -1
+    runners_up[parted] = -1
     whole = np.searchsorted(analysis.tokens.starts, passage.given_starts, side="right") - 1
-    columns = (confidence[whole], runners_up[whole], analysis.known[whole])
-    for token, sure, other_reading, known in zip(tokens, *(column.tolist() for column in columns), strict=True):
-        settled = token.corrected or not token.is_word
-        yield Doubt(1.0 if settled else sure, table[other_reading] if other_reading >= 0 else None, known)
+    settled = np.array([bool(token.corrected) or not token.is_word for token in tokens])
+    others = map([*labeller.readings.table, None].__getitem__, runners_up[whole].tolist())
+    columns = (np.where(settled, 1.0, confidence[whole]).tolist(), others, analysis.known[whole].tolist())
+    return map(Doubt._make, zip(*columns, strict=True))
 
 
 def relabelled(sentences: Iterable[Sentence], labeller: Labeller) -> Iterator[tuple[Token, Reading, bool]]:

@@ -1,8 +1,10 @@
 """The readings that tokens have been given, as strings, each worked out once."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from adorner.arrays import Array, Numbering, Rows
+from adorner.arrays import Array, Rows
 from adorner.passage import RAISED, Ints, Reading
 from adorner.spelling.standardiser import with_capitals
 from adorner.tagging import nupos
@@ -10,20 +12,28 @@ from adorner.tagging.candidates import Candidate
 from adorner.tagging.features import Attribute
 from adorner.tagging.lexicon import PIECE, key_of
 from adorner.tagging.proposals import MOST_CANDIDATES
-from adorner.tokens.conventions import as_written, written_out
+from adorner.tagging.vocabulary import LIKE
+from adorner.tokens.conventions import as_written, spelling_of, written_out
 from adorner.tokens.shapes import PUNCTUATION
 from adorner.tokens.types import Types
+
+
+class _LabelNumbers(dict[tuple[str, str, str], int]):
+    def __missing__(self, values: tuple[str, str, str]) -> int:
+        reg, lem, pos = values
+        number = self[values] = self.setdefault(("" if PIECE in pos else reg.lower(), lem.lower(), pos), len(self))
+        return number
 
 
 class Readings:
     def __init__(self, types: Types, tagset: str) -> None:
         self.table: list[Reading] = []
         self._types, self._vocabulary, self._tagset = types, types.vocabulary, tagset
-        self._model = types.vocabulary.model
+        self._model, self._is_nupos = types.vocabulary.model, types.vocabulary.model.is_nupos
         self._adjective_nouns = frozenset(self._model.facts.adjective_nouns)
         self._languages = len(self._model.facts.foreign_tags) + 1
         self._numbers = Rows(np.int32, MOST_CANDIDATES + self._languages)
-        self._labels, self._label_numbers = Rows(np.int32), Numbering()
+        self._labels, self._label_numbers = Rows(np.int32), _LabelNumbers()
         self._pieces: dict[tuple[int, int, int], tuple[int, int, int]] = {}
 
     def numbers(self, types: Ints, rows: Array) -> Ints:
@@ -38,28 +48,28 @@ class Readings:
         numbers[new_slots] = len(self.table) + np.arange(len(new_slots))
         new, vocabulary = missing[firsts], self._vocabulary
         is_word = vocabulary.attributes.all[words[new], Attribute.SHAPE] != PUNCTUATION
-        columns = (types[new], words[new], rows[new], is_word, vocabulary.known.all[words[new]])
-        tokens = self._types.tokens.strings
-        self.table += [
-            self._reading(tokens[token], self._candidate(word, row), is_word, is_known)
-            for token, word, row, is_word, is_known in zip(*(column.tolist() for column in columns), strict=True)
-        ]
+        tokens = list(map(self._types.tokens.strings.__getitem__, types[new].tolist()))
+        candidates, is_known = vocabulary.candidates(words[new], rows[new]), vocabulary.known.all[words[new]]
+        for place in [place for place, token in enumerate(tokens) if LIKE in token]:
+            tokens[place] = tokens[place].partition(LIKE)[0]
+            candidates[place] = candidates[place]._replace(spe=spelling_of(as_written([tokens[place]])[0]))
+        self.table += map(self._reading, as_written(tokens), candidates, is_word.tolist(), is_known.tolist())
         return np.asarray(numbers[slots])
 
-    def label(self, reg: str, lem: str, pos: str) -> int:
-        """One number for all readings that a corrector would call the same."""
-        return self._label_numbers[f"{'' if PIECE in pos else reg.lower()}\t{lem.lower()}\t{pos}"]
+    def labels(self, values: Iterable[tuple[str, str, str]]) -> Ints:
+        """A number for each (reg, lem, pos): the same for all that a corrector would call the same."""
+        return np.fromiter(map(self._label_numbers.__getitem__, values), np.int32)
 
     def labels_of(self, readings: Ints) -> Ints:
-        new = [self.label(each.reg, each.lem, each.pos) for each in self.table[len(self._labels) :]]
-        self._labels.extend(np.array(new, np.int32))
+        self._labels.extend(self.labels(each[2:5] for each in self.table[len(self._labels) :]))
         return self._labels.all[readings]
 
     def pieces(self, token: int, row: int, cut: int = 0) -> tuple[int, int, int]:
         """Where a contraction parts, unless `cut` says, and the places in `table` of its two pieces."""
         if (token, row, cut) not in self._pieces:
-            text, word = self._types.tokens.strings[token], int(self._types.words(np.array([token], np.int32))[0])
-            whole = self._candidate(word, row)
+            text, word = self._types.tokens.strings[token], self._types.words(np.array([token], np.int32))
+            text = text.partition(LIKE)[0]
+            (whole,) = self._vocabulary.candidates(word, np.array([row]))
             if PIECE in whole.tag:
                 labels = list(zip(*(each.split(PIECE, 1) for each in whole[1:]), strict=True))
             else:  # Inside a foreign passage
@@ -67,20 +77,13 @@ class Readings:
             place = cut or _cut(text, labels[0][0], labels[1][0])
             for piece, label in zip((text[:place], text[place:]), labels, strict=True):
                 spelling = written_out([piece])[0] or piece
-                self.table.append(self._reading(piece, Candidate(spelling, *label), True, True))
+                self.table.append(self._reading(as_written([piece])[0], Candidate(spelling, *label), True, True))
             self._pieces[token, row, cut] = (place, len(self.table) - 2, len(self.table) - 1)
         return self._pieces[token, row, cut]
 
-    def _candidate(self, word: int, row: int) -> Candidate:
-        if row >= self._languages:
-            return self._vocabulary.candidate(word, row)
-        spelling = self._vocabulary.foreign_spelling(word, row)
-        return Candidate(spelling, key_of(spelling), key_of(spelling), self._model.facts.foreign_tags[row - 1])
-
-    def _reading(self, token: str, candidate: Candidate, is_word: bool, is_known: bool) -> Reading:
+    def _reading(self, tok: str, candidate: Candidate, is_word: bool, is_known: bool) -> Reading:
         spe, reg, lemma, tag = candidate
-        tok = as_written(token)
-        if not self._model.is_nupos:
+        if not self._is_nupos:
             return Reading(
                 tok, spe, spe if reg == key_of(spe) else with_capitals(reg, spe), lemma, tag, is_word, is_known
             )
@@ -99,14 +102,23 @@ class Readings:
 
 
 def _cut(token: str, first: str, second: str) -> int:
-    """Where the two halves of a token are most like the standard spellings of its pieces."""
+    """Where to part a contraction whose pieces have these standard spellings."""
     from rapidfuzz.distance import Indel
 
-    def misfit(place: int) -> tuple[int, bool, int]:
-        left, right = (key_of(half) for half in written_out([token[:place], token[place:]]))
-        distance = Indel.distance(left, first) + Indel.distance(right, second)
-        # The apostrophe goes with the word that has lost letters (`y'|are`, `he|'s`), a doubtful letter with the first.
-        clipped = len(left) < len(first) and len(right) > 3 and right[0] == "'" or right[0:1] == "'" != second[0]
-        return distance + 3 * clipped + 99 * (not left.strip("'") or not right.strip("'")), right[:1] != "'", -place
+    def halves(place: int) -> list[str]:
+        return [key_of(half) for half in written_out([token[:place], token[place:]])]
+
+    def misfit(place: int) -> tuple[float, int]:
+        left, right = halves(place)
+        edits = Indel.distance(left.replace("'", ""), first.strip("'")) + Indel.distance(
+            right.replace("'", ""), second.strip("'")
+        )
+        if left.endswith("'") or right.startswith("'"):
+            # The apostrophe goes with the word that has lost letters: `y'|are`, `he|'s`.
+            clipped = "'" in first or (
+                len(left.strip("'")) < len(first) and (len(right.strip("'")) > 2 or second[0] != "'")
+            )
+            edits -= 2.5 + 0.1 * (clipped == left.endswith("'"))
+        return edits + 99 * (not left.strip("'") or not right.strip("'")), -place
 
     return min((place for place in range(1, len(token)) if token[place - 1] != RAISED), key=misfit, default=1)

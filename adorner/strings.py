@@ -38,7 +38,9 @@ def adorn_text(
         for reading, eos, space_after, cert, block in zip(*columns, strict=True):
             number += 1
             tok, spe, reg, lem, pos, is_word, _ = found.table[reading]
-            tokens.append(Token(f"text-{number:07}", number, tok, spe, reg, lem, pos, eos, is_word, space_after, cert=cert))
+            tokens.append(
+                Token(f"text-{number:07}", number, tok, spe, reg, lem, pos, eos, is_word, space_after, cert=cert)
+            )
             if eos:
                 sentences.append(Sentence(tokens, block))
                 tokens = []
@@ -51,4 +53,6 @@ def _passages(text: str) -> Iterator[Passage]:
     starts = offsets(lengths(blocks) + 1)[:-1]
     firsts = np.unique(starts // _CHARACTERS_AT_ONCE, return_index=True)[1].tolist()
     for first, last in zip(firsts, [*firsts[1:], len(blocks)], strict=True):
-        yield Passage(" ".join(blocks[first:last]), starts[first:last] - starts[first], np.zeros(last - first, np.int32))
+        yield Passage(
+            " ".join(blocks[first:last]), starts[first:last] - starts[first], np.zeros(last - first, np.int32)
+        )

@@ -20,7 +20,9 @@ def fit_lemma_rules(entries: Iterable[tuple[str, str, str]]) -> dict[str, dict[s
     """From (standard spelling, tag, lemma), in lower case. Only rules that overrule a shorter ending are kept."""
     votes: defaultdict[tuple[int, str, str], Counter[Rule]] = defaultdict(Counter)
     for reg, tag, lemma in entries:
-        shared = next((at for at, (a, b) in enumerate(zip(reg, lemma, strict=False)) if a != b), min(len(reg), len(lemma)))
+        shared = next(
+            (at for at, (a, b) in enumerate(zip(reg, lemma, strict=False)) if a != b), min(len(reg), len(lemma))
+        )
         rule = (len(reg) - shared, lemma[shared:])
         for length in range(min(_LONGEST_ENDING, len(reg)) + 1):
             # An ending cannot vouch for a change that reaches beyond it.

@@ -11,8 +11,9 @@ from adorner.spelling.alphabet import LETTER_E, WILDCARD
 
 LONGEST_REWRITE = 4
 LONGEST_WORD = 30
-WIDTH = 10
-BEAM = 7.0
+_WIDTH, _BEAM = 8, 6.5
+_EXACT_WIDTH, _EXACT_BEAM = 100, 10.0
+ROOM = (LONGEST_WORD + 1, _EXACT_WIDTH + 1)
 # Columns of `Speller.nodes`
 LETTER_SET, FIRST_CHILD = 0, 1
 RARITY_STEP = 0.125
@@ -43,21 +44,23 @@ def _bits_in(bits: int) -> int:
 
 
 @compiled
-def search(speller: Speller, word: Array, ceiling: float, reached: Ints, spent: Floats) -> int:
+def search(speller: Speller, word: Array, ceiling: float, exact: bool, reached: Ints, spent: Floats) -> int:
     """Leave in row 0 of `reached` the words that cost less than `ceiling`, in `spent` their costs, and count them.
 
-    Both are work space, `LONGEST_WORD + 1` by `WIDTH + 1`: row n holds the nodes that the word's first n letters may
-    stand for, cheapest first. A node's cost is that of the rewrites that led to it plus its rarity.
+    Both are work space, of shape `ROOM`: row n holds the nodes that the word's first n letters may stand for, cheapest
+    first. A node's cost is that of the rewrites that led to it plus its rarity. An `exact` search only fills in
+    illegible letters, and so can afford to follow many more paths.
     """
     nodes, rarity, olds, old_starts, news, costs, keep_costs = speller
     length, size = len(word), 0
+    width, beam, longest = (_EXACT_WIDTH, _EXACT_BEAM, 0) if exact else (_WIDTH, _BEAM, LONGEST_REWRITE)
     if length > LONGEST_WORD:
         return 0
     reached[0, 0], spent[0, 0], spent[0, 1] = 0, rarity[0] * RARITY_STEP, np.inf
     for end in range(1, length + 1):
         limit, size, old = np.float32(ceiling), 0, 0
         # Span 0 is the letter standing for itself. It goes first because it sets the tightest limit.
-        for span in range(min(LONGEST_REWRITE, end) + 1):
+        for span in range(min(longest, end) + 1):
             place = end - max(span, 1)
             letter = np.int64(word[place])
             if span == 0:
@@ -71,7 +74,7 @@ def search(speller: Speller, word: Array, ceiling: float, reached: Ints, spent: 
                 if first == last or olds[first] != old:
                     continue
                 first, last = np.int64(old_starts[first]), np.int64(old_starts[first + 1])
-            for path in range(WIDTH):
+            for path in range(width):
                 so_far, start = spent[place, path], np.int64(reached[place, path])
                 if so_far > limit:
                     break
@@ -94,15 +97,16 @@ def search(speller: Speller, word: Array, ceiling: float, reached: Ints, spent: 
                         slot += 1
                     if cost > limit or (slot < size and spent[end, slot] <= cost):
                         continue
-                    size = min(size + (slot == size), WIDTH)
+                    size = min(size + (slot == size), width)
                     while slot and spent[end, slot - 1] > cost:
                         reached[end, slot], spent[end, slot] = reached[end, slot - 1], spent[end, slot - 1]
                         slot -= 1
                     reached[end, slot], spent[end, slot] = node, cost
-                    limit = min(limit, cost + np.float32(BEAM), spent[end, WIDTH - 1] if size == WIDTH else limit)
+                    limit = min(limit, cost + np.float32(beam), spent[end, width - 1] if size == width else limit)
         while size and spent[end, size - 1] > limit:
             size -= 1
         spent[end, size] = np.inf
+    size = min(size, 2 * _WIDTH)
     for found in range(size):
         reached[0, found], spent[0, found] = nodes[reached[length, found], FIRST_CHILD], spent[length, found]
     return size

@@ -7,7 +7,7 @@ import regex
 from adorner.resources import table
 
 _WORD_PARTS = regex.compile(r"(?<=[- ])")
-_PRONOUN_I = regex.compile(r"^i(?=$|'(?:ll|d|m|ve)$)")
+_PRONOUN_I = regex.compile(r"^i(?=$|['’](?:ll|d|m|ve)$)")
 
 
 @cache
@@ -34,18 +34,20 @@ def possessive(reg: str, lemma: str, plural: bool) -> str:
 
 def with_capitals(reg: str, spelling: str) -> str:
     """A lower-case standard spelling with the word's own capitals, but for a doubled initial one (`THe`)."""
+    if "’" in spelling:
+        reg = reg.replace("'", "’")
     if spelling.islower():
         return _PRONOUN_I.sub("I", reg) if reg[0] == "i" else reg
-    if len(spelling) > 1 and spelling.isupper():
-        return reg.upper()
+    if spelling.isupper() and spelling[1:].isupper():
+        return spelling if spelling.lower() == reg else reg.upper()
     if spelling[:2].isalpha() and spelling[:2].isupper() and spelling[2:3].islower():
         spelling = spelling[0] + spelling[1].lower() + spelling[2:]
-    if spelling.lower().replace("’", "'") == reg:
-        return spelling.replace("’", "'")
+    if spelling.lower() == reg:
+        return spelling
     if not spelling.isalpha() and len(parts := _WORD_PARTS.split(reg)) > 1:
         spelt_parts = _WORD_PARTS.split(spelling)
         if len(parts) == len(spelt_parts) and all(parts):
             return "".join(map(with_capitals, parts, spelt_parts))
     if not spelling.lstrip("'’")[:1].isupper():
         return reg
-    return reg[0].upper() + reg[1:] if reg[0] != "'" else reg[:2].upper() + reg[2:]
+    return reg[0].upper() + reg[1:] if reg[0] not in "'’" else reg[:2].upper() + reg[2:]

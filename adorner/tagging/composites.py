@@ -11,14 +11,14 @@ from adorner.tagging import nupos
 from adorner.tagging.candidates import Candidate
 from adorner.tagging.lexicon import PIECE, key_of
 from adorner.tagging.user_words import UserWord
-from adorner.tokens.shapes import APOSTROPHE, DAMAGED, DIGIT, DOT, HYPHEN, ROMAN, SYMBOL
+from adorner.tokens.shapes import ALL_CAPITALS, APOSTROPHE, CAPITAL, DAMAGED, DIGIT, DOT, HYPHEN, ROMAN, SYMBOL
 
 Weighted = list[tuple[Candidate, float]]
 """Candidates, each with how often it is expected."""
 _CERTAIN = 1e9
 _LONGEST_COMPOSITE = 60
 _ORDINAL = regex.compile(r"\d+(?:st|nd|rd|th|d|dly|ly)\.?", regex.IGNORECASE)
-_WITH_LETTERS = regex.compile(r"(?<![〈〈]\S*)\p{L}")
+_ROMAN_ORDINAL = regex.compile(r"\.?(?=[ivxl]{2}|[vx])l?x*v?i*[xvj]?the?\.?", regex.IGNORECASE)
 
 
 class Plan(NamedTuple):
@@ -70,6 +70,8 @@ def user_plan(word: str, user_words: Mapping[str, list[UserWord]]) -> Plan | Non
 
 def english_plan(word: str, shape: int, seen: float) -> Plan | None:
     """`seen` is how often the model has met the whole word."""
+    if not shape & ~(CAPITAL | ALL_CAPITALS) and (seen or ("th" not in word.lower() and word.isalpha())):
+        return None
     if tag := _fixed_tag(word, shape, seen):
         lemma = word if tag == nupos.ABBREVIATION else word.strip(".").lower() or word
         return Plan([], lambda parts, own: [(Candidate(word, key_of(word), lemma, tag), _CERTAIN)])
@@ -77,7 +79,7 @@ def english_plan(word: str, shape: int, seen: float) -> Plan | None:
         return None
     if not seen and (stem := word.rstrip(":;,!?")) != word:
         # Some sources leave a mark inside the token: `Fer:`, `ha!`
-        return Plan([stem], lambda parts, own: [(_marked(each, word), weight) for each, weight in parts[0]])
+        return Plan([stem], lambda parts, own: _marked(word, stem, parts[0]))
     if shape & HYPHEN and not seen and all(pieces := word.split("-")):
         return Plan(pieces, lambda parts, own: _hyphenated(word, parts, own))
     key = key_of(word)
@@ -91,10 +93,12 @@ def english_plan(word: str, shape: int, seen: float) -> Plan | None:
 
 def _fixed_tag(word: str, shape: int, seen: float) -> str:
     if shape & SYMBOL:
-        return nupos.SYMBOL
+        return nupos.UNKNOWN if shape & DAMAGED else nupos.SYMBOL
     if shape & DIGIT and (word[0].isnumeric() or word[0] == ".") and not shape & HYPHEN:
         return nupos.ORDINAL if _ORDINAL.fullmatch(word) else nupos.NUMBER
-    if shape & DAMAGED and not _WITH_LETTERS.search(word):
+    if not seen and _ROMAN_ORDINAL.fullmatch(word):
+        return nupos.ORDINAL
+    if shape & DAMAGED and not any(map(str.isalpha, word)):
         return nupos.UNKNOWN
     # `I.`, `M.`, `di` and `mix` are numerals only if the lexicon and the context say so.
     plainly_numeral = word[0] == "." or (len(word.strip(".")) > 1 and (shape & DOT or word[-1] == "j" or not seen))
@@ -103,8 +107,11 @@ def _fixed_tag(word: str, shape: int, seen: float) -> str:
     return nupos.ABBREVIATION if shape & DOT and not seen else ""
 
 
-def _marked(candidate: Candidate, word: str) -> Candidate:
-    return candidate._replace(spe=word, reg=candidate.reg + word[len(word.rstrip(":;,!?")) :])
+def _marked(word: str, stem: str, bare: Weighted) -> Weighted:
+    found = [(each._replace(spe=word, reg=each.reg + word[len(stem) :]), weight) for each, weight in bare]
+    if word[0].isupper() and word[-1] == ":":
+        return [(Candidate(word, key_of(word), stem, nupos.PROPER_NOUN), _CERTAIN)]
+    return found
 
 
 def _hyphenated(word: str, parts: list[Weighted], own: Weighted) -> Weighted:

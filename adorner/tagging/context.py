@@ -13,9 +13,10 @@ from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
 
 _LINE, _SENTENCE, _BLOCK = 1, 2, 3
-_PERIOD_REACH = 400
+_REACH = 400
 _PERIODS = [0.012, 0.03, 0.06, 0.12, 0.22, 0.35]
 """Shares of old spellings that part the periods, from the nineteenth century back to Caxton."""
+_EARLY = 3
 _USUAL_SHARE, _USUAL_WEIGHT = 0.08, 10
 # What it costs to change language, in log odds: between words, after a mark, between blocks.
 _SWITCH_COSTS = np.array([10.0, 7.0, 4.0], np.float32)
@@ -49,6 +50,8 @@ def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocab
     shape = attributes[:, Attribute.SHAPE].copy()
     is_mark = shape == shapes.PUNCTUATION
     attributes[:, Attribute.PERIOD] = _periods(attributes[:, Attribute.RESPELT], ~is_mark)
+    is_drama = _nearby(stretch.kinds == Kind.SPEAKER) > 0
+    attributes[:, Attribute.STYLE] = np.where(is_drama, 0, 1 + (attributes[:, Attribute.PERIOD] >= _EARLY))
     attributes[:, Attribute.HABIT] = _habits(attributes[:, Attribute.SPELLING], shape, place == 0)
     _verbs_about(attributes, is_mark, place >= _SENTENCE)
     firsts, counts = vocabulary.spans.all[stretch.words].T.copy()
@@ -59,17 +62,22 @@ def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocab
         spelling = attributes[:, Attribute.SPELLING]
         heard = spoken & (spelling != np.roll(spelling, 1)) & (spelling != np.roll(spelling, 2))
         languages = passages(vocabulary.evidence.all, stretch.words, heard, _SWITCH_COSTS[boundary])
-        foreign = (languages > 0) & spoken & (shape & (shapes.PUNCTUATION | shapes.SYMBOL | shapes.DIGIT | shapes.DOT) == 0)
+        foreign = (
+            (languages > 0) & spoken & (shape & (shapes.PUNCTUATION | shapes.SYMBOL | shapes.DIGIT | shapes.DOT) == 0)
+        )
         foreign &= (shape & shapes.DAMAGED == 0) | (attributes[:, Attribute.LENGTH] > 3)
         firsts[foreign], counts[foreign] = languages[foreign], 1
     return Lattice(stretch.blocks, firsts, offsets(counts), attributes, vocabulary.pool.all, vocabulary.emissions.all)
 
 
+def _nearby(flags: Array) -> Array:
+    """How many tokens within reach of each are flagged."""
+    sums = np.pad(offsets(flags), _REACH, "edge")
+    return np.asarray(sums[2 * _REACH : -1] - sums[: -2 * _REACH - 1])
+
+
 def _periods(respelt: Array, is_word: Flags) -> Array:
-    here = np.arange(len(respelt))
-    start, end = np.maximum(here - _PERIOD_REACH, 0), np.minimum(here + _PERIOD_REACH, len(respelt))
-    old, words = offsets(respelt * is_word), offsets(is_word)
-    share = (old[end] - old[start] + _USUAL_SHARE * _USUAL_WEIGHT) / (words[end] - words[start] + _USUAL_WEIGHT)
+    share = (_nearby(respelt * is_word) + _USUAL_SHARE * _USUAL_WEIGHT) / (_nearby(is_word) + _USUAL_WEIGHT)
     return np.searchsorted(_PERIODS, share)
 
 

@@ -18,6 +18,7 @@ from adorner.tokens import shapes
 
 _RUNNING_WORDS = 1.5e7
 """Turns the lexicon's counts into probabilities, to set beside those of other languages."""
+_FEWEST_FOR_FEATURES = 4
 _SURE = 7.0
 """The most that one word can say for a language, in log odds."""
 
@@ -68,7 +69,6 @@ def describe(model: Model, options: Options, starts: Ints, expected: Floats, loo
     found[:, Attribute.PREFIX2 : Attribute.PREFIX3 + 1] = ends[:, shapes.PREFIX_2 : shapes.PREFIX_3 + 1]
     found[:, Attribute.LENGTH] = np.minimum(lengths(looked_up.keys)[variant], 10)
     found = redescribe(model, found, options, starts)
-    found[:, Attribute.FORM] = np.where(shape & shapes.DIGIT, 1, found[:, Attribute.FORM])
 
     traits = model.lexicon.tag_traits[options.states[:, 0]]
     native = expected * _share(options, starts, traits & FOREIGN == 0) / _RUNNING_WORDS
@@ -79,6 +79,7 @@ def describe(model: Model, options: Options, starts: Ints, expected: Floats, loo
     found[:, Attribute.LANGUAGE] = np.searchsorted([-4, 0, 3, 6], evidence[:, 1:].max(axis=1, initial=-_SURE))
     if not model.is_nupos:
         found[:, Attribute.KIN] = kinship(model, looked_up.keys, looked_up.seen)[variant]
+    found[:, Attribute.LANGUAGE] += 8 * (looked_up.known[variant] & (looked_up.seen[variant] == 0))
     # Names, numerals and abbreviations stand in any language.
     named = np.maximum(_share(options, starts, traits & PROPER > 0), 0.7 * (shape & shapes.CAPITAL > 0))
     evidence *= 1 - 0.8 * named[:, None]
@@ -92,8 +93,12 @@ def redescribe(model: Model, attributes: Ints, options: Options, starts: Ints) -
     top, tags = starts[:-1], options.states[:, 0]
     traits = model.lexicon.tag_traits[tags]
     likely = np.where(options.shares > 0.08, (tags.astype(np.int64) + 1) ** 3 * 40503, 0)
-    numeral = (options.origins[top] == COMPOSED) & (attributes[:, Attribute.SHAPE] & shapes.DIGIT > 0)
-    attributes[:, Attribute.FORM] = np.where(numeral, 1, options.forms[top])
+    # A rare word's own weights would be noise, and crowd the table; its tag stands in for it.
+    entries = options.entries[top]
+    forms = np.where(entries >= 0, model.lexicon.entry_counts[entries].sum(axis=1), 0) >= _FEWEST_FOR_FEATURES
+    forms |= (options.origins[top] == COMPOSED) & (attributes[:, Attribute.EVIDENCE] >= 7)
+    forms &= attributes[:, Attribute.SHAPE] & shapes.DIGIT == 0
+    attributes[:, Attribute.FORM] = np.where(forms, options.forms[top], tags[top])
     attributes[:, Attribute.TAG] = options.states[top, 1]
     attributes[:, Attribute.TAGS] = np.add.reduceat(likely, top) & 0x7FFFFFFF
     attributes[:, Attribute.RESPELT] = options.respelt[top] & (traits[top] & VERBATIM == 0)

@@ -54,6 +54,8 @@ class Attribute(IntEnum):
     """How far off the next likely verb or mark is, and which."""
     ABBREVIATED = auto()
     """How often the word has been seen with a dot of its own."""
+    STYLE = auto()
+    """Drama, or else earlier or later prose."""
 
 
 class Key(IntEnum):
@@ -84,11 +86,12 @@ class Weights(NamedTuple):
 
 @compiled
 def hash_features(attributes: Ints, token: int, first: int, last: int, templates: Ints, hashes: Array) -> None:
-    for feature in range(len(templates)):
-        mixed = np.int64(feature + 1)
+    # Unsigned indexes spare Numba a test for negative ones at every step.
+    for feature in range(np.uintp(len(templates))):
+        mixed = np.int64(feature) + 1
         for slot in range(SLOTS):
-            other = token + templates[feature, 2 + 2 * slot]
-            value = attributes[other, templates[feature, 1 + 2 * slot]] if first <= other < last else -1
+            other, column = token + templates[feature, 2 + 2 * slot], np.uintp(templates[feature, 1 + 2 * slot])
+            value = attributes[np.uintp(other), column] if first <= other < last else -1
             mixed = (mixed ^ value) * 0x5851F42D4C957F2D
         hashes[feature] = mixed >> 32
 
@@ -96,19 +99,20 @@ def hash_features(attributes: Ints, token: int, first: int, last: int, templates
 @compiled
 def score_block(lattice: Lattice, first: int, last: int, weights: Weights, hashes: Array, scores: Floats) -> None:
     """Fill `scores`, which begins at the block. A key is added to the hash so that rival tags share a cache line."""
-    templates, values, pool = weights.templates, weights.values, lattice.candidates
-    mask, base = len(values) - 1, lattice.starts[first]
+    templates, values, unit = weights
+    _, firsts, starts, attributes, pool, emissions = lattice
+    mask, base = len(values) - 1, starts[first]
     for token in range(first, last):
-        start, count = lattice.starts[token] - base, lattice.starts[token + 1] - lattice.starts[token]
+        start, count = starts[token] - base, starts[token + 1] - starts[token]
         if count == 1:
             scores[start] = 0
             continue
-        hash_features(lattice.attributes, token, first, last, templates, hashes)
+        hash_features(attributes, token, first, last, templates, hashes)
         for each in range(count):
-            row, total = lattice.firsts[token] + each, np.float32(0)
-            for feature in range(len(templates)):
-                total += values[(hashes[feature] + pool[row, templates[feature, 0]]) & mask]
-            scores[start + each] = lattice.emissions[row] + total * weights.unit[0]
+            row, total = np.uintp(firsts[token] + each), values[0] - values[0]
+            for feature in range(np.uintp(len(templates))):
+                total += values[np.uintp((hashes[feature] + pool[row, np.uintp(templates[feature, 0])]) & mask)]
+            scores[start + each] = emissions[row] + total * unit[0]
 
 
 @compiled

@@ -39,56 +39,57 @@ class Lattice(NamedTuple):
 
 
 @compiled
-def _around(lattice: Lattice, token: int, first: int, last: int) -> tuple[int, int]:
+def _around(firsts: Ints, starts: Ints, token: int, first: int, last: int) -> tuple[int, int]:
     """A token's first candidate and how many it has. Outside the block there is one, the row of `EDGE`."""
     if first <= token < last:
-        return int(lattice.firsts[token]), int(lattice.starts[token + 1] - lattice.starts[token])
+        return int(firsts[token]), int(starts[token + 1] - starts[token])
     return 0, 1
 
 
 @compiled
-def _pair_starts(lattice: Lattice, first: int, last: int) -> Array:
+def _pair_starts(firsts: Ints, starts: Ints, first: int, last: int) -> Array:
     """Where the pairs of candidates that end at each token begin: the start, each token, then the closing edge."""
-    starts = np.zeros(last - first + 3, np.int64)
-    starts[1] = before = 1
+    pairs = np.zeros(last - first + 3, np.int64)
+    pairs[1] = before = 1
     for token in range(first, last + 1):
-        count = _around(lattice, token, first, last)[1]
-        starts[token - first + 2] = starts[token - first + 1] + before * count
+        count = _around(firsts, starts, token, first, last)[1]
+        pairs[token - first + 2] = pairs[token - first + 1] + before * count
         before = count
-    return starts
+    return pairs
 
 
 @compiled
 def viterbi(lattice: Lattice, scores: Floats, transitions: Transitions) -> Ints:
     """Which of its candidates each token takes on the best path."""
-    pool, contexts, steps = lattice.candidates, transitions.contexts, transitions.steps
-    chosen = np.zeros(len(lattice.firsts), np.int32)
+    firsts, starts, pool = lattice.firsts, lattice.starts, lattice.candidates
+    contexts, steps = transitions
+    chosen = np.zeros(len(firsts), np.int32)
     for block in range(len(lattice.blocks) - 1):
         first, last = np.int64(lattice.blocks[block]), np.int64(lattice.blocks[block + 1])
-        pairs = _pair_starts(lattice, first, last)
-        best, back = np.full(pairs[-1], -np.inf), np.zeros(pairs[-1], np.uint8)
+        pairs = _pair_starts(firsts, starts, first, last)
+        best, back = np.empty(pairs[-1]), np.empty(pairs[-1], np.uint8)
         best[0] = 0
         a_row, a_count, b_row, b_count = 0, 1, 0, 1
         for token in range(first, last + 1):
-            c_row, c_count = _around(lattice, token, first, last)
+            c_row, c_count = _around(firsts, starts, token, first, last)
             before, here = pairs[token - first], pairs[token - first + 1]
             for b in range(b_count):
-                b_state = pool[b_row + b, LEAVE]
-                for a in range(a_count):
-                    so_far, context = best[before + a * b_count + b], contexts[pool[a_row + a, LEAVE], b_state]
-                    for c in range(c_count):
-                        score = so_far + steps[context, pool[c_row + c, ENTER]]
-                        if score > best[here + b * c_count + c]:
-                            best[here + b * c_count + c], back[here + b * c_count + c] = score, a
+                b_state = np.uintp(pool[b_row + b, LEAVE])
                 for c in range(c_count):
-                    own = scores[lattice.starts[token] + c] if token < last else 0
-                    best[here + b * c_count + c] += own + steps[b_state, pool[c_row + c, ENTER]]
+                    state, top, whence = np.uintp(pool[c_row + c, ENTER]), -np.inf, 0
+                    for a in range(a_count):
+                        context = np.uintp(contexts[np.uintp(pool[np.uintp(a_row + a), LEAVE]), b_state])
+                        score = best[np.uintp(before + a * b_count + b)] + steps[context, state]
+                        top, whence = (score, a) if score > top else (top, whence)
+                    own = scores[starts[token] + c] if token < last else 0
+                    pair = np.uintp(here + b * c_count + c)
+                    best[pair], back[pair] = top + own + steps[b_state, state], whence
             a_row, a_count, b_row, b_count = b_row, b_count, c_row, c_count
         b, c, c_count = np.argmax(best[pairs[-2] :]), 0, 1
         for token in range(last, first, -1):
             chosen[token - 1] = b
             b, c = np.int64(back[pairs[token - first + 1] + b * c_count + c]), b
-            c_count = _around(lattice, token - 1, first, last)[1]
+            c_count = _around(firsts, starts, token - 1, first, last)[1]
     return chosen
 
 
@@ -100,19 +101,20 @@ def forward_backward(
 
     Returns every step that a path may take, as (state before, context, state), and its probability.
     """
-    pool, contexts, steps = lattice.candidates, transitions.contexts, transitions.steps
-    pairs, base = _pair_starts(lattice, first, last), lattice.starts[first]
+    firsts, starts, pool = lattice.firsts, lattice.starts, lattice.candidates
+    contexts, steps = transitions
+    pairs, base = _pair_starts(firsts, starts, first, last), starts[first]
     arc_starts = np.zeros(last - first + 2, np.int64)
     for token in range(first, last + 1):
         place = token - first
         arriving = pairs[place + 1] - pairs[place]
-        arc_starts[place + 1] = arc_starts[place] + arriving * _around(lattice, token, first, last)[1]
+        arc_starts[place + 1] = arc_starts[place] + arriving * _around(firsts, starts, token, first, last)[1]
     arcs, flows = np.empty((arc_starts[-1], 5), np.int32), np.empty(arc_starts[-1])
     forward, backward, scales = np.zeros(pairs[-1]), np.zeros(pairs[-1]), np.empty(last - first + 1)
     forward[0], arc = 1, 0
     a_row, a_count, b_row, b_count = 0, 1, 0, 1
     for token in range(first, last + 1):
-        c_row, c_count = _around(lattice, token, first, last)
+        c_row, c_count = _around(firsts, starts, token, first, last)
         before, here, after = pairs[token - first], pairs[token - first + 1], pairs[token - first + 2]
         for a in range(a_count):
             for b in range(b_count):
@@ -120,7 +122,7 @@ def forward_backward(
                 context, source = contexts[pool[a_row + a, LEAVE], b_state], before + a * b_count + b
                 for c in range(c_count):
                     state, target = pool[c_row + c, ENTER], here + b * c_count + c
-                    own = scores[lattice.starts[token] - base + c] if token < last else 0
+                    own = scores[starts[token] - base + c] if token < last else 0
                     flows[arc] = np.exp(np.float64(own + steps[b_state, state] + steps[context, state]))
                     forward[target] += forward[source] * flows[arc]
                     arcs[arc, 0], arcs[arc, 1], arcs[arc, 2] = b_state, context, state
@@ -131,15 +133,15 @@ def forward_backward(
             forward[pair] *= scales[token - first]
         a_row, a_count, b_row, b_count = b_row, b_count, c_row, c_count
     backward[pairs[-2] :] = 1
-    shares[: lattice.starts[last] - base] = 0
+    shares[: starts[last] - base] = 0
     for place in range(last - first, -1, -1):
         for arc in range(arc_starts[place], arc_starts[place + 1]):
             onward = flows[arc] * backward[arcs[arc, 4]] * scales[place]
             backward[arcs[arc, 3]] += onward
             flows[arc] = forward[arcs[arc, 3]] * onward
         if first + place < last:
-            start = lattice.starts[first + place]
-            count = lattice.starts[first + place + 1] - start
+            start = starts[first + place]
+            count = starts[first + place + 1] - start
             for pair in range(pairs[place + 1], pairs[place + 2]):
                 shares[start - base + (pair - pairs[place + 1]) % count] += forward[pair] * backward[pair]
     return arcs, flows

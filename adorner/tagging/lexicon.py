@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from adorner.arrays import Array
 from adorner.passage import Floats, Ints
 
@@ -36,9 +34,6 @@ class Lexicon(NamedTuple):
     entry_hashes: Ints
     """Of the form. Features use these because they outlast a renumbering."""
     tag_traits: Ints
-
-    def count(self, spelling: int) -> float:
-        return float(np.sum(self.use_counts[self.use_starts[spelling] : self.use_starts[spelling + 1]]))
 
 
 class Guesser(NamedTuple):

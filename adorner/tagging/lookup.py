@@ -1,6 +1,7 @@
 """Looking a batch of spellings up in a model's tries and word lists."""
 
 from collections.abc import Mapping
+from itertools import repeat
 from typing import NamedTuple
 
 import marisa_trie
@@ -12,13 +13,13 @@ from adorner.passage import Flags, Floats, Ints
 from adorner.spelling.alphabet import letters_of
 from adorner.tagging.guesser import endings_of
 from adorner.tagging.languages import NATIVE, likelihoods, ranks_by_language, spelt_like
-from adorner.tagging.lexicon import key_of
+from adorner.tagging.lexicon import Lexicon, key_of
 from adorner.tagging.proposals import Variants
 from adorner.tokens.shapes import CAPITAL, DAMAGED, DIGIT, DOT, PUNCTUATION, SYMBOL, affixes, shapes
 
 # How often a word new to the model is expected: so many times the probability of its letters, or at least so often
 # if a word list has it. On the scale of the lexicon's counts.
-_NEW_WORDS, _NEW_NAMES, _LISTED = 5e4, 5e5, 0.02
+_NEW_WORDS, _NEW_NAMES, _LISTED = 5e4, 5e5, 0.08
 _MOST_DAMAGE = 0.6
 
 
@@ -35,8 +36,7 @@ class Lookup(NamedTuple):
 
 
 def numbers_in(trie: marisa_trie.Trie, keys: list[str]) -> Ints:
-    get = trie.get
-    return np.array([get(key, -1) for key in keys], np.int32)
+    return np.fromiter(map(trie.get, keys, repeat(-1)), np.int32, len(keys))
 
 
 def look_up(model: Model, spellings: list[str], starts: Ints, commoner_marks: Mapping[str, str]) -> Lookup:
@@ -69,10 +69,15 @@ def look_up(model: Model, spellings: list[str], starts: Ints, commoner_marks: Ma
         starts, numbers, shape, endings_of(shape, ends), novelty.astype(np.float32), searchable, *letters
     )
     lexicon = model.lexicon
-    seen = _totals(lexicon.use_starts, lexicon.use_counts, numbers)
+    seen = sightings(lexicon, numbers)
     known = (seen > 0) | (_totals(lexicon.form_starts, lexicon.entry_counts, numbers) > 0) | is_listed
     known |= (shape & (DIGIT | PUNCTUATION | SYMBOL)) > 0
     return Lookup(keys, variants, ends, seen, known, likelihoods(model.languages, by_letters, ranks))
+
+
+def sightings(lexicon: Lexicon, numbers: Ints) -> Floats:
+    """How often the lexicon has counted each of some numbered spellings."""
+    return _totals(lexicon.use_starts, lexicon.use_counts, numbers)
 
 
 def _totals(starts: Ints, counts: Array, numbers: Ints) -> Floats:

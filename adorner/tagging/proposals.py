@@ -13,10 +13,10 @@ import numpy as np
 from adorner.arrays import Array
 from adorner.compiled import compiled
 from adorner.passage import Floats, Ints
-from adorner.spelling.search import LONGEST_WORD, WIDTH, Speller, search
+from adorner.spelling.search import ROOM, Speller, search
 from adorner.tagging.guesser import guess
 from adorner.tagging.lexicon import PROPER, VERBATIM, Guesser, Lexicon
-from adorner.tokens.shapes import ALL_CAPITALS, CAPITAL
+from adorner.tokens.shapes import ALL_CAPITALS, CAPITAL, DAMAGED
 
 SEEN, BORROWED, GUESSED, OWN, COMPOSED = range(5)
 # Columns of a proposal. An `OWN` one has the entry -1.
@@ -24,8 +24,10 @@ ENTRY, TAG, VARIANT, ORIGIN = range(4)
 MOST_CANDIDATES = 10
 COMMONEST = 12.0
 """The log weight of a word whose rarity is 0."""
+FLATTENING = 0.75
+"""A common word's spellings are mostly known already, so it draws unseen ones only by this power of its count."""
 
-_FAINTEST = 0.002
+_FAINTEST = 0.0025
 _ROOM = 256
 _FORM_WEIGHT = 1.5
 """How many sightings of a spelling count as much as all that is known of its standard form."""
@@ -113,8 +115,7 @@ def propose(
     shares = np.empty(words * MOST_CANDIDATES, np.float32)
     starts, expected = np.zeros(words + 1, np.int32), np.zeros(words, np.float32)
     pool, weights = np.empty((_ROOM, ORIGIN + 1), np.int32), np.empty(_ROOM, np.float32)
-    room = (LONGEST_WORD + 1, WIDTH + 1)
-    reached, spent = np.empty(room, np.int32), np.empty(room, np.float32)
+    reached, spent = np.empty(ROOM, np.int32), np.empty(ROOM, np.float32)
     guesses = np.empty(len(lexicon.tag_traits), np.float32)
     for word in range(words):
         size = np.int64(0)
@@ -133,12 +134,18 @@ def propose(
                     as_form += lower * lexicon.entry_counts[entry, 0] + upper * lexicon.entry_counts[entry, 1]
             known = seen if seen > 0 else min(as_form, 1.0)
             new = rest = np.float64(variants.novelty[row])
-            found = 0
+            found, power = 0, 1.0
             if variants.searchable[row] and as_word < _SEARCH_BELOW:
                 letters = variants.letters[variants.letter_starts[row] : variants.letter_starts[row + 1]]
-                found = search(speller, letters, COMMONEST + 3 - np.log(max(new, known * 0.1)), reached, spent)
+                ceiling = COMMONEST + 2.5 - np.log(max(new, known * 0.1))
+                for exact in (True, False):
+                    if not found and (shape & DAMAGED or not exact):
+                        found, power = (
+                            search(speller, letters, ceiling, exact, reached, spent),
+                            1 / FLATTENING if exact else 1.0,
+                        )
             for each in range(found):
-                spent[0, each] = np.exp(COMMONEST - spent[0, each]) if reached[0, each] != spelling else 0
+                spent[0, each] = np.exp(power * (COMMONEST - spent[0, each])) if reached[0, each] != spelling else 0
                 rest += spent[0, each]
             scale = max(1.0, min(_SEARCH_WEIGHT, known) * 0.1 / rest) if found else 1.0
             before = size

@@ -1,11 +1,12 @@
 """Everything that depends on a word's string alone, worked out once for each word type."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain, islice
 
 import numpy as np
 
-from adorner.arrays import Array, Numbering, Rows, offsets
+from adorner.arrays import Array, Numbering, Rows, lengths, offsets, ranges
 from adorner.model import Model
 from adorner.passage import Floats, Ints
 from adorner.resources import table
@@ -14,12 +15,14 @@ from adorner.tagging.candidates import Candidate, Speaker
 from adorner.tagging.descriptions import Options, describe, pool_rows, redescribe
 from adorner.tagging.features import OF_TYPE, Key
 from adorner.tagging.lexicon import PIECE, key_of
-from adorner.tagging.lookup import Lookup, look_up
+from adorner.tagging.lookup import Lookup, look_up, numbers_in, sightings
 from adorner.tagging.proposals import COMPOSED, ENTRY, MOST_CANDIDATES, ORIGIN, TAG, VARIANT, propose
 from adorner.tagging.user_words import UserWord
-from adorner.tokens.conventions import spellings
+from adorner.tokens.conventions import most_like, spellings
 from adorner.tokens.shapes import WHOLE, affixes
 
+LIKE = "\x04"
+"""Joins a damaged word to the whole one whose readings it is to take."""
 _FAINTEST_COMPOSITE = 0.002
 
 
@@ -32,7 +35,7 @@ class Vocabulary:
     """Word types and their candidates. Row 0 of the pool is a block's edge, and row n is a word of language n."""
 
     def __init__(self, model: Model, user_words: Mapping[str, list[UserWord]] | None = None) -> None:
-        self.model = model
+        self.model, self._is_nupos = model, model.is_nupos
         self.words = Numbering()
         self.attributes = Rows(np.int32, OF_TYPE)
         self.spans = Rows(np.int32, 2)
@@ -64,42 +67,48 @@ class Vocabulary:
             self._learn(len(self.spans))
         return numbers
 
-    def candidate(self, word: int, row: int) -> Candidate:
-        if composed := self._composed.get(row):
-            return composed
-        entry, tag, variant, _ = self.proposals.all[row].tolist()
-        return self._speaker.candidate(self.spelling(word, variant), entry, tag)
+    def candidates(self, words: Array, rows: Array) -> list[Candidate]:
+        """Each word read as a row of the pool."""
+        strings, speak, found = self.words.strings, self._speaker.candidate, []
+        languages = len(self.model.facts.foreign_tags)
+        columns = (words, rows, *self.proposals.all[rows, : VARIANT + 1].T)
+        for word, row, entry, tag, variant in zip(*(column.tolist() for column in columns), strict=True):
+            spellings = self._variants.get(word)
+            if row <= languages:
+                spelling = spellings[self._foreign_variants[word][row]] if spellings else strings[word]
+                found.append(Candidate(spelling, key_of(spelling), key_of(spelling), self._composed[row].tag))
+            elif tag < 0:
+                found.append(self._composed[row])
+            elif spellings:
+                # A file without `spe` is read by the same rule, so that all profiles agree.
+                _, reg, lemma, name = speak(spellings[variant], entry, tag)
+                found.append(Candidate(most_like(reg, spellings), reg, lemma, name))
+            else:
+                found.append(speak(strings[word], entry, tag))
+        return found
 
     def tag(self, row: int) -> str:
         composed = self._composed.get(row)
         return composed.tag if composed else self.model.facts.tags[self.proposals.all[row, TAG]]
 
-    def spelling(self, word: int, variant: int = 0) -> str:
-        return self._variants[word][variant] if word in self._variants else self.words.strings[word]
+    def spellings(self, words: Array) -> list[str]:
+        """Where a word may stand for several, the first."""
+        strings, variants = self.words.strings, self._variants
+        return [variants[word][0] if word in variants else strings[word] for word in words.tolist()]
 
-    def variants(self, word: int) -> list[str]:
-        return self._variants.get(word) or [self.words.strings[word]]
-
-    def foreign_spelling(self, word: int, language: int) -> str:
-        """Of the spellings that a word may stand for, the one most at home in a language."""
-        return self.spelling(word, int(self._foreign_variants[word][language]) if word in self._variants else 0)
-
-    def seen(self, spelling: str) -> float:
-        """How often the model has met a spelling; a user's own counts as often."""
-        if spelling in self._user_words or key_of(spelling) in self._user_words:
-            return 1000.0
-        number = self.model.tries.keys.get(key_of(spelling))
-        return 0.0 if number is None else self.model.lexicon.count(number)
+    def seen(self, spellings: Sequence[str]) -> Floats:
+        """How often the model has met each spelling; a user's own counts as often."""
+        keys = list(map(key_of, spellings))
+        counts = sightings(self.model.lexicon, numbers_in(self.model.tries.keys, keys))
+        if own := self._user_words:
+            counts[[each in own or key in own for each, key in zip(spellings, keys, strict=True)]] = 1000
+        return counts
 
     def _learn(self, first: int) -> None:
         model, words = self.model, self.words.strings[first:]
-        counts = np.ones(len(words), np.int32)
-        if model.is_nupos:
-            for place, word in enumerate(words):
-                if not word.isascii() and (found := spellings(word)) != [word]:
-                    self._variants[first + place], counts[place] = found, len(found)
-        variants = [each for word in range(first, first + len(words)) for each in self.variants(word)]
-        looked_up = look_up(model, variants, offsets(counts), _commoner_marks() if model.is_nupos else {})
+        variants = [(word,) if word.isascii() else self._stands_for(word) for word in words]
+        marks = _commoner_marks() if model.is_nupos else {}
+        looked_up = look_up(model, list(chain.from_iterable(variants)), offsets(lengths(variants)), marks)
         proposals, shares, starts, expected = propose(model.lexicon, model.guesser, model.speller, looked_up.variants)
         options = self._options(proposals, shares, np.diff(starts), looked_up)
         self.spans.extend(np.stack([starts[:-1] + len(self.pool), np.diff(starts)], axis=1))
@@ -110,9 +119,14 @@ class Vocabulary:
         self.known.extend(np.maximum.reduceat(looked_up.known, looked_up.variants.starts[:-1]))
         self._expected.extend(expected)
         bounds = looked_up.variants.starts.tolist()
-        for place in (word - first for word in reversed(self._variants) if word >= first):
+        for place in [place for place, each in enumerate(variants) if each[0] is not words[place] or each[1:]]:
+            self._variants[first + place] = list(variants[place])
             self._foreign_variants[first + place] = looked_up.likelihoods[bounds[place] : bounds[place + 1]].argmax(0)
         self._compose(first, looked_up)
+
+    def _stands_for(self, word: str) -> list[str]:
+        word = word.rpartition(LIKE)[2]
+        return spellings(word) if self._is_nupos else [word]
 
     def _options(self, proposals: Ints, shares: Floats, counts: Array, looked_up: Lookup) -> Options:
         lexicon, entries = self.model.lexicon, proposals[:, ENTRY]
@@ -124,7 +138,7 @@ class Vocabulary:
 
     def _states(self, tag: str) -> tuple[int, int, int]:
         """The states that a tag begins and ends in, and how many pieces it has."""
-        pieces = tag.split(PIECE) if self.model.is_nupos else [tag]
+        pieces = tag.split(PIECE) if self._is_nupos else [tag]
         return self._tag_numbers.get(pieces[0], 0), self._tag_numbers.get(pieces[-1], 0), len(pieces)
 
     def _append(self, options: Options, proposals: Ints) -> None:
@@ -148,19 +162,22 @@ class Vocabulary:
         self._append(options, proposals)
         return options
 
-    def _weighted(self, word: int) -> composites.Weighted:
-        first, count = self.spans.all[word].tolist()
-        weights = (self._shares.all[first : first + count] * self._expected.all[word]).tolist()
-        return [(self.candidate(word, first + each), weight + 1e-30) for each, weight in enumerate(weights)]
+    def _weighted(self, words: Array) -> Iterator[composites.Weighted]:
+        firsts, counts = self.spans.all[words].T
+        words, rows = np.repeat(words, counts), ranges(firsts, counts)
+        weights = self._shares.all[rows].astype(float) * self._expected.all[words] + 1e-30
+        pairs = zip(self.candidates(words, rows), weights.tolist(), strict=True)
+        return (list(islice(pairs, count)) for count in counts.tolist())
 
     def _compose(self, first: int, looked_up: Lookup) -> None:
         plans = dict(self._plans(first, looked_up))
         if not plans:
             return
-        parts = iter(self.numbers([part for plan in plans.values() for part in plan.parts]).tolist())
+        parts = self._weighted(self.numbers([part for plan in plans.values() for part in plan.parts]))
+        own = self._weighted(np.array([word for word, plan in plans.items() if plan.parts], np.intp))
         candidates, shares, counts = [], [], []
-        for word, plan in plans.items():
-            found = plan.build([self._weighted(next(parts)) for _ in plan.parts], self._weighted(word))
+        for plan in plans.values():
+            found = plan.build(list(islice(parts, len(plan.parts))), next(own) if plan.parts else [])
             total = sum(weight for _, weight in found)
             found = sorted(found, key=lambda pair: -pair[1])[:MOST_CANDIDATES]
             found = [pair for pair in found if pair[1] >= _FAINTEST_COMPOSITE * total] or found[:1]
@@ -173,16 +190,14 @@ class Vocabulary:
         options = self._append_composed(candidates, np.array(shares, np.float32), respelt)
         self.attributes.all[words] = redescribe(self.model, self.attributes.all[words], options, starts)
 
-    def _plans(self, first: int, looked_up: Lookup) -> list[tuple[int, composites.Plan]]:
+    def _plans(self, first: int, looked_up: Lookup) -> Iterator[tuple[int, composites.Plan]]:
         starts = looked_up.variants.starts[:-1]
-        shapes, seen = looked_up.variants.shapes[starts].tolist(), looked_up.seen[starts].tolist()
-        plans = []
-        for word, (shape, count) in enumerate(zip(shapes, seen, strict=True), first):
-            plan = composites.user_plan(self.spelling(word), self._user_words) if self._user_words else None
-            if plan:
+        shapes, seen, words = looked_up.variants.shapes[starts], looked_up.seen[starts], first + np.arange(len(starts))
+        for word, spelling, shape, count in zip(
+            words.tolist(), self.spellings(words), shapes.tolist(), seen.tolist(), strict=True
+        ):
+            if self._user_words and (plan := composites.user_plan(spelling, self._user_words)):
                 self.known.all[word], self.evidence.all[word, 1:] = True, -9
-            elif self.model.is_nupos and (shape > 3 or not count):
-                plan = composites.english_plan(self.spelling(word), shape, count)
-            if plan:
-                plans.append((word, plan))
-        return plans
+                yield word, plan
+            elif self._is_nupos and (plan := composites.english_plan(spelling, shape, count)):
+                yield word, plan

@@ -1,5 +1,6 @@
 """From a token as transcribed (`tok`) to its spelling with printing conventions written out (`spe`)."""
 
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -12,6 +13,8 @@ MOST_SPELLINGS = 16
 _WRITTEN_MARKS = {SOFT_HYPHEN: "|", UNMARKED_BREAK: "+", RAISED: "^"}
 _READ_MARKS = str.maketrans({written: mark for mark, written in _WRITTEN_MARKS.items()})
 
+_STROKED = regex.compile("[ĀāĒēĪīŌōŪūȲȳḠḡ]")
+_SUPERSCRIPT = regex.compile("[ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ]")
 _RULES = [
     (regex.compile(pattern.replace("@", RAISED)), [each.replace("@", RAISED).strip("∅") for each in readings])
     for pattern, *readings in table("conventions.tsv")
@@ -21,19 +24,21 @@ _OPEN = [(pattern, readings) for pattern, readings in _RULES if len(readings) > 
 _ANY_OPEN = regex.compile("|".join(pattern.pattern for pattern, _ in _OPEN))
 
 
-def as_written(token: str) -> str:
-    """A token with its marks as `tok` shows them."""
-    if token.isprintable():
-        return token
+def as_written(tokens: Sequence[str]) -> list[str]:
+    """Tokens with their marks as `tok` shows them."""
+    text = "\n".join(tokens)
     for mark, written in _WRITTEN_MARKS.items():
-        token = token.replace(mark, written)
-    return token
+        text = text.replace(mark, written)
+    return text.split("\n") if tokens else []
 
 
 def written_out(tokens: Sequence[str], early_print: bool = True) -> list[str]:
     """Each token with the conventions that have only one reading written out."""
     text = "\n".join(tokens).replace(SOFT_HYPHEN, "").replace(UNMARKED_BREAK, "")
+    text = unicodedata.normalize("NFC", text)
     if early_print:
+        text = _STROKED.sub(lambda letter: unicodedata.normalize("NFD", letter[0]), text)
+        text = _SUPERSCRIPT.sub(lambda letter: RAISED + unicodedata.normalize("NFKC", letter[0]), text)
         for pattern, reading in _CERTAIN:
             text = pattern.sub(reading, text)
     return text.replace(RAISED, "").split("\n") if tokens else []
@@ -45,7 +50,8 @@ def spellings(word: str) -> list[str]:
         return [word]
     found = [word]
     for pattern, readings in _OPEN:
-        found = [each for spelling in found for each in _expanded(spelling, pattern, readings)][:MOST_SPELLINGS]
+        if pattern.search(found[0]):
+            found = [each for spelling in found for each in _expanded(spelling, pattern, readings)][:MOST_SPELLINGS]
     if not all(found):
         return [word]
     return [spelling.upper() if len(word) > 2 and word.isupper() else spelling for spelling in found]
@@ -64,9 +70,13 @@ def spelling_of(tok: str, reg: str = "") -> str:
     """The `spe` of a `tok` in an adorned file. Where it has several, the one most like `reg`."""
     if (tok.isascii() and tok.isalpha() and "vv" not in tok.lower()) or (len(tok) == 1 and tok.isascii()):
         return tok
-    options = spellings(written_out([tok.translate(_READ_MARKS)])[0] or tok)
-    if len(options) == 1:
+    return most_like(reg, spellings(written_out([tok.translate(_READ_MARKS)])[0] or tok))
+
+
+def most_like(reg: str, options: list[str]) -> str:
+    """Of a word's spellings, the first of those nearest its standard spelling."""
+    if len(options) == 1 or not reg:
         return options[0]
     from rapidfuzz.distance import Levenshtein
 
-    return min(options, key=lambda spelling: Levenshtein.distance(spelling.lower(), reg.lower()) if reg else 0)
+    return min(options, key=lambda spelling: Levenshtein.distance(spelling.lower(), reg.lower()))

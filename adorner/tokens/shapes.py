@@ -30,6 +30,8 @@ def shape(spelling: str) -> int:
     letters = spelling
     if not spelling.isalpha():
         parts = {match.lastgroup or "" for match in _PARTS.finditer(spelling)}
+        if parts == {"gap"}:
+            return DAMAGED | SYMBOL
         if not parts & {"letter", "digit", "damaged", "gap"}:
             return SYMBOL if "symbol" in parts else PUNCTUATION
         bits = sum({_BITS.get(part, 0) for part in parts})

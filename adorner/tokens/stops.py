@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, offsets
+from adorner.arrays import Array, distinct, offsets
 from adorner.passage import Flags, Ints
 from adorner.resources import table
 from adorner.tagging.context import Stretch
@@ -58,9 +58,8 @@ def dot_questions(
 ) -> tuple[Questions, Flags]:
     """Does each word at `sites` own the dot after it? Also gives those that do whatever the context."""
     words, which = np.unique(stretch.words[sites], return_inverse=True)
-    spellings = [vocabulary.spelling(word) for word in words.tolist()]
-    dotted = np.array([vocabulary.seen(f"{spelling}.") for spelling in spellings])
-    bare = np.array([vocabulary.seen(spelling) for spelling in spellings])
+    spellings = vocabulary.spellings(words)
+    dotted, bare = vocabulary.seen([f"{spelling}." for spelling in spellings]), vocabulary.seen(spellings)
     odds = np.searchsorted([0.01, 0.1, 0.5, 2, 10], dotted / (bare + 0.1)) + 1
     attributes[sites, Attribute.ABBREVIATED] = np.where(dotted > 0, odds, 0)[which]
     attributes[sites, Attribute.HABIT] = _in_full(stretch, attributes, sites, spellings, vocabulary)[which]
@@ -78,8 +77,8 @@ def _in_full(stretch: Stretch, attributes: Ints, sites: Array, spellings: list[s
     named = attributes[:, Attribute.SHAPE] & shapes.CAPITAL > 0
     undotted = named.copy()
     undotted[sites] = False
-    names = [*sorted({vocabulary.spelling(word).lower() for word in np.unique(stretch.words[named]).tolist()}), ""]
-    bare = {vocabulary.spelling(word).lower() for word in np.unique(stretch.words[undotted]).tolist()}
+    names = [*sorted(set(map(str.lower, vocabulary.spellings(distinct(stretch.words[named]))))), ""]
+    bare = set(map(str.lower, vocabulary.spellings(distinct(stretch.words[undotted]))))
     found = []
     for key in map(str.lower, spellings):
         place = bisect_right(names, key, hi=len(names) - 1)
@@ -102,7 +101,7 @@ def end_questions(stretch: Stretch, attributes: Ints, touching: Flags, vocabular
     at = np.flatnonzero(shape == shapes.PUNCTUATION)
     words, which = np.unique(stretch.words[at], return_inverse=True)
     marks = np.zeros(len(shape), "U1")
-    marks[at] = np.array([vocabulary.spelling(word) for word in words.tolist()], "U1")[which]
+    marks[at] = np.array(vocabulary.spellings(words), "U1")[which]
 
     def among(characters: str) -> Flags:
         found = np.zeros(len(marks), np.bool_)

@@ -12,6 +12,7 @@ from adorner.tagging.context import Stretch, attributes_of
 from adorner.tagging.features import Attribute
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
+from adorner.tokens.damage import with_likenesses
 from adorner.tokens.stops import dot_questions, listed_abbreviations
 from adorner.tokens.types import Tokens, Types
 
@@ -38,7 +39,8 @@ class Tokeniser:
             tokens = self._joined(passage, tokens, self._elisions(passage, tokens))
             tokens = self._joined(passage, tokens, self._dotted(passage, tokens))
             tokens = self._joined(passage, tokens, self._first_halves(passage, tokens))
-        return self._joined(passage, tokens, self._contractions(passage, tokens))
+        tokens = self._joined(passage, tokens, self._contractions(passage, tokens))
+        return tokens._replace(types=with_likenesses(tokens.types, self.types))
 
     def stretch(self, passage: Passage, tokens: Tokens) -> Stretch:
         firsts = np.searchsorted(tokens.starts, passage.block_starts)
@@ -149,7 +151,7 @@ class Tokeniser:
         """Given words that touch the next, where the model can read the two as one contraction."""
         if not tokens.given.any():
             return np.empty(0, np.intp)
-        is_piece = tokens.given & (self._shapes(tokens) != shapes.PUNCTUATION)
+        is_piece = tokens.given & (self._shapes(tokens) & (shapes.PUNCTUATION | shapes.SYMBOL | shapes.DIGIT) == 0)
         follows = is_piece & np.roll(is_piece, 1) & tokens.touching()
         firsts = np.flatnonzero(np.roll(follows, -1) & ~follows & ~np.roll(follows, -2))
         wholes = self.types.of_spans(passage.text, tokens.starts[firsts], tokens.ends[firsts + 1])

@@ -58,7 +58,7 @@ class Types:
         return self.tokens.of([span if span.isalpha() else " ".join(span.split()) for span in spans])
 
     def seen(self, token: str) -> float:
-        return self.vocabulary.seen(written_out([token], self.vocabulary.model.is_nupos)[0])
+        return float(self.vocabulary.seen(written_out([token], self.vocabulary.model.is_nupos))[0])
 
     def cut(self, text: str) -> Tokens:
         """The tokens of a text as its characters give them."""

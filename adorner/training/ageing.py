@@ -1,5 +1,5 @@
 """Copies of labelled texts respelt and damaged as early books are, so that the tagger learns how far to trust the
-standardiser. Nearly all the labelled text is from after 1560 and has been mended by hand."""
+standardiser. Nearly all the labelled text is drama from after 1560 whose gaps have been mended."""
 
 import random
 from collections import defaultdict
@@ -9,17 +9,39 @@ from dataclasses import replace
 import numpy as np
 import regex
 
-from adorner.passage import ILLEGIBLE
+from adorner.passage import ILLEGIBLE, Kind
 from adorner.spelling.inflections import form_of
 from adorner.spelling.search import LONGEST_REWRITE
+from adorner.spelling.standardiser import with_capitals
 from adorner.tagging import nupos
-from adorner.tagging.lexicon import PIECE
+from adorner.tagging.lexicon import PIECE, key_of
+from adorner.training.concord import concordant
 from adorner.training.corpus import Label, Text
 from adorner.training.rewrites import Rewrites
 
 _NASAL = regex.compile(r"(?<=[aeiou])[nm](?![aeiouy])")
 _VERSIONS = 3
 _DAMAGED, _STROKED, _LOWERED, _NAME_LOWERED, _COMMA_LOST = 0.02, 0.03, 0.8, 0.12, 0.35
+
+
+def modernised(text: Text, labels: list[Label]) -> Text:
+    """A copy in standard spelling, which shows that in a late text even an unknown word is best left alone."""
+    numbers, which = np.unique(text.labels, return_inverse=True)
+    first = len(labels)
+    for label in [labels[number] for number in numbers.tolist()]:
+        spelling = with_capitals(label.reg, label.spelling) if label.reg and PIECE not in label.tag else label.spelling
+        labels.append(label._replace(spelling=spelling, reg=label.reg or key_of(spelling)))
+    return _as_prose(replace(text, labels=(first + which).astype(np.int32)), labels)
+
+
+def _as_prose(text: Text, labels: list[Label]) -> Text:
+    """Without speakers, stage directions and verse lines, and with its verbs in concord."""
+    text = text.only((text.kinds != Kind.SPEAKER) & (text.kinds != Kind.STAGE))
+    numbers = text.labels.copy()
+    for place, tag in concordant([labels[number].tag for number in numbers.tolist()]).items():
+        labels.append(labels[numbers[place]]._replace(tag=tag))
+        numbers[place] = len(labels) - 1
+    return replace(text, labels=numbers, line_starts=np.zeros(len(numbers), np.bool_))
 
 
 class Ager:
@@ -36,6 +58,7 @@ class Ager:
 
     def aged(self, text: Text, labels: list[Label]) -> Text:
         """The copy's new labels are added to `labels`."""
+        text = _as_prose(text, labels)
         chance = np.random.default_rng(self._random.getrandbits(32))
         strength = self._random.uniform(0.2, 0.9)
         versions = text.labels.astype(np.int64) * _VERSIONS + chance.integers(0, _VERSIONS, len(text.labels))
@@ -52,10 +75,7 @@ class Ager:
                 labels.append(label._replace(spelling=spelling))
         commas = np.array([labels[number].tag == "," for number in numbers.tolist()])
         kept = ~commas | (chance.random(len(numbers)) > _COMMA_LOST * strength) | text.eos | opens
-        blocks = np.append(0, np.cumsum(kept))[text.blocks].astype(np.int32)
-        line_starts = np.zeros(int(kept.sum()), np.bool_)
-        columns = {name: getattr(text, name)[kept] for name in ("eos", "kinds", "corrected")}
-        return replace(text, labels=numbers[kept], blocks=blocks, line_starts=line_starts, **columns)
+        return replace(text, labels=numbers).only(kept)
 
     def _respelt(self, label: Label, strength: float) -> Label:
         form = form_of(label.reg, label.tag)
@@ -69,7 +89,9 @@ class Ager:
             spelling = self._choice(attested)
         else:
             spelling = form
-            for _ in range(self._random.choice((1, 1, 2, 2, 3)) if len(form) > 3 else 0):
+            for _ in range(
+                self._random.choice((1, 1, 2, 2, 3)) if len(form) > 3 and not nupos.is_name(label.tag) else 0
+            ):
                 spelling = self._rewritten(spelling)
         return label._replace(spelling=spelling.capitalize() if label.spelling[0].isupper() else spelling)
 

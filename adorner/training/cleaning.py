@@ -47,7 +47,9 @@ class Cleaning:
     def __init__(self, corpus: Corpus, lists: WordLists) -> None:
         self._corpus = corpus
         self._counts = self._count(lambda text: True)
-        changes = np.array([label.reg.replace(PIECE, "") not in ("", key_of(label.spelling)) for label in corpus.labels])
+        changes = np.array(
+            [label.reg.replace(PIECE, "") not in ("", key_of(label.spelling)) for label in corpus.labels]
+        )
         self._modern = self._count(lambda text: not changes[text.labels].mean() > 0.002)
         in_texts = np.concatenate([np.unique(text.labels) for text in corpus.texts])
         self._spread = np.bincount(in_texts, minlength=len(corpus.labels)).tolist()
@@ -71,11 +73,15 @@ class Cleaning:
         # A label that leaves the spelling alone may only be silent, so it counts for less.
         usual = majorities(((key, each.lemma), each.reg, n * (1 if each.reg != key else 0.4)) for key, each, n in rows)
         old = {key for (key, _), reg in usual.items() if reg.replace("'", "") != key.replace("'", "")}
-        old |= {spelling for spelling, reg in lists.pairs if spelling != reg}
+        old |= (old_pairs := {spelling for spelling, reg in lists.pairs if spelling != reg})
         old |= {spelling for spelling, lemma, _ in lists.early if spelling not in regular_forms(lemma)}
         self.dictionary = lists.dictionary - old | self.headwords
         modern = {(each.reg, each.lemma) for each, count in zip(self.labels, self._modern, strict=True) if count}
-        modern |= {(spelling, lemma) for (spelling, lemma, _), count in lists.late.items() if count >= 4}
+        modern |= {
+            (spelling, lemma)
+            for (spelling, lemma, _), count in lists.late.items()
+            if count >= 4 or (spelling in lists.dictionary and spelling not in old_pairs)
+        }
         lemmas = self.dictionary | {lemma for _, lemma in modern if lemma not in old}
 
         def believed(label: Label) -> bool:
@@ -86,10 +92,9 @@ class Cleaning:
                 return True
             if usual.get(pair, label.reg).replace("'", "") != label.reg.replace("'", ""):
                 return False
-            like = len(label.lemma) < 4 or unlikeness(label.reg, label.lemma.lower()) < 0.75
-            return pair in modern or (respelt_pairs[pair] >= 3 and like and label.reg != "null") or label.tag == "jnn"
+            return pair in modern or label.tag == "jnn" or respelt_pairs[pair] >= (3 if _is_plausible(label) else 150)
 
-        good = [(key, each, count) for key, each, count in rows if believed(each)]
+        good = [row for row in rows if believed(row[1]) and (row[2] > 9 or unlikeness(row[0], row[1].reg) < 0.42)]
         by_tag = majorities(((key, each.tag), each[1:3], count) for key, each, count in good)
         by_lemma = majorities(((key, each.lemma), each.reg, count) for key, each, count in good)
         for number, label in enumerate(self.labels):
@@ -98,7 +103,7 @@ class Cleaning:
                 label = label._replace(reg=key, lemma=key.strip("."))
             elif nupos.is_name(label.tag) and PIECE not in label.tag:
                 label = self._name(label, self._spread[number])
-            elif label.tag and not believed(label):
+            elif label.tag and not (believed(label) and self._is_like(label, number)):
                 if mended := by_tag.get((key, label.tag)):
                     label = label._replace(reg=mended[0], lemma=mended[1])
                 elif reg := by_lemma.get((key, label.lemma)):
@@ -107,9 +112,17 @@ class Cleaning:
                     label = label._replace(reg="", lemma="")
             self.labels[number] = _with_apostrophe(label)
 
+    def _is_like(self, label: Label, number: int) -> bool:
+        """Whether a standard spelling is near enough its word, or common enough, not to be a slip of the labeller's."""
+        checked = self._spread[number] < 3 and label.tag.startswith(_OPEN_CLASSES) and PIECE not in label.tag
+        return not checked or unlikeness(key_of(label.spelling), label.reg) < 0.42
+
     def _name(self, label: Label, spread: int) -> Label:
         """One play's `Scilla` may be Sulla, but that says nothing of another's."""
         own = respelt(key_of(label.spelling), is_name=True)
+        if spread < 3 and unlikeness(own, label.lemma.lower()) > 0.3:
+            whole = label.tag == nupos.PROPER_NOUN
+            return label._replace(reg=own * whole, lemma=own.capitalize() * whole)
         if label.reg == key_of(label.spelling) or (spread < 3 and unlikeness(own, label.reg) > 0.25):
             same = label.reg == key_of(label.spelling) or label.tag == nupos.PROPER_NOUN
             lemma = own.capitalize() if label.lemma.lower() == label.reg != own else label.lemma
@@ -125,7 +138,9 @@ class Cleaning:
                 house[label.reg, tag] += count
                 others[label.reg, tag] += total - count
         self.house_tags = house
-        self.house_lemmas = majorities((each[1::2], each.lemma, n) for each, n in zip(self.labels, ours, strict=True) if n)
+        self.house_lemmas = majorities(
+            (each[1::2], each.lemma, n) for each, n in zip(self.labels, ours, strict=True) if n
+        )
         for number, label in enumerate(self.labels):
             pair, word = (label.reg, nupos.coarse(label.tag)), (label.reg, "*")
             if (
@@ -162,3 +177,11 @@ def _with_apostrophe(label: Label) -> Label:
         reg = label.reg.replace("ies", "y's") if "1" in label.tag and label.lemma.endswith("y") else label.reg
         return label._replace(reg=possessive(reg, label.lemma, plural or ("2" in label.tag and regular)))
     return label
+
+
+def _is_plausible(label: Label) -> bool:
+    """Whether `reg` may be an irregular form of the lemma. `pings` for `pinnes`, with the lemma `pin`, is not."""
+    key, lemma = key_of(label.spelling), label.lemma.lower()
+    nearest_regular = min(unlikeness(key, form) for form in regular_forms(lemma))
+    related = len(lemma) < 4 or unlikeness(label.reg, lemma) < 0.75
+    return related and unlikeness(key, form_of(label.reg, label.tag)) < min(nearest_regular, 0.5)

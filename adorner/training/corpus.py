@@ -46,6 +46,11 @@ class Text:
     line_starts: Flags
     corrected: Flags
 
+    def only(self, kept: Flags) -> "Text":
+        columns = (self.labels, self.eos, self.kinds, self.line_starts, self.corrected)
+        labels, eos, kinds, line_starts, corrected = (column[kept] for column in columns)
+        return Text(self.tagset, labels, eos, np.unique(offsets(kept)[self.blocks]), kinds, line_starts, corrected)
+
     def marks_sentences(self) -> bool:
         return int(self.eos.sum()) > len(self.blocks) - 1
 

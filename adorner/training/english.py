@@ -10,9 +10,9 @@ from adorner.spelling.standardiser import possessive, respelt
 from adorner.tagging import nupos
 from adorner.tagging.lexicon import PIECE
 from adorner.tokens.shapes import DAMAGED, DIGIT, PUNCTUATION, shape
-from adorner.training.cleaning import Cleaning, majorities
+from adorner.training.cleaning import Cleaning, majorities, regular_forms
 from adorner.training.corpus import Label
-from adorner.training.likeness import nearest
+from adorner.training.likeness import nearest, unlikeness
 from adorner.training.tally import EVERY_FOLD, Entry, Tally
 from adorner.training.wordlists import WordLists
 
@@ -23,6 +23,7 @@ _CLASS_TAGS = {
     "adverb": ("av", "acp", "crq", "xx", "uh"),
     "other": ("",),
 }
+_IRREGULAR_TAGS = {"verb": ("vvd", "vvn"), "noun": ("n2",)}
 _PENN_WEIGHT, _MORPHADORNER_WEIGHT = 1.0, 0.3
 _FEWEST_EXPECTED = 0.012
 """An inflection expected less often than this is left out, which keeps the model small."""
@@ -113,13 +114,14 @@ def _add_inflections(tally: Tally, lists: WordLists, cleaning: Cleaning) -> None
         for lemma, weight in [(lemma, n) for (name, lemma), n in weights.items() if name == word_class]:
             closed = cleaning.house_tags[lemma, "*"] > 100 and (word_class, lemma) not in folds
             # NUPOS files `loving` under the verb and `highly` under the adjective.
-            if closed or (lemma in derived and (word_class, lemma) not in folds) or lemma in ("be", "have", "do"):
+            if (lemma in derived and (word_class, lemma) not in folds) or lemma in ("be", "have", "do"):
                 continue
             for each in paradigms()[word_class]:
                 reg, expected = inflected(lemma.lower(), each), each.share * weight**0.5
                 others = attested.get((lemma, "vvn" if each.tag == "j-vn" else each.tag), Counter())
                 irregular = each.tag != "vvz" and others.total() > 2 + 20 * others[reg]
-                if reg and not irregular and expected > _FEWEST_EXPECTED:
+                is_listed = reg != lemma and lists.late[reg, lemma, word_class] > irregular
+                if is_listed or (reg and not irregular and not closed and expected > _FEWEST_EXPECTED):
                     entry = known.setdefault((reg, each.tag), Entry(reg, each.tag, lemma))
                     tally.expected[entry][word_class == "name"] += expected
                     derived.update([reg] if "-" in each.tag else [])
@@ -134,10 +136,14 @@ def _add_listed_spellings(tally: Tally, lists: WordLists, cleaning: Cleaning) ->
             by_lemma[entry.lemma.lower()].append(entry)
             by_form[form_of(entry.reg, entry.tag)].append(entry)
 
+    respelt_words = {spelling for spelling, reg in lists.pairs if spelling != reg}
+    respelt_words |= {use.key for use in tally.uses if use.key != form_of(*use.entry[:2]) and use.count > 1}
+
     def share_out(spelling: str, entries: list[Entry], count: float) -> bool:
         """Among the entries of the form that the spelling is most like, as they have been used."""
         # `ye` for `the` and `then` for `than` are nothing like their forms, but the lemma leaves no doubt.
-        forms = {form_of(entry.reg, entry.tag) for entry in entries if totals[entry] > 0}
+        least = 0.002 * max(map(totals.__getitem__, entries))
+        forms = {form_of(*each[:2]) for each in entries if totals[each] > least or each in tally.expected}
         form = nearest(spelling.lower(), forms) or (max(entries, key=totals.__getitem__).reg if count > 200 else "")
         fitting = [entry for entry in entries if form_of(entry.reg, entry.tag) == form]
         total = sum(totals[entry] for entry in fitting)
@@ -148,10 +154,22 @@ def _add_listed_spellings(tally: Tally, lists: WordLists, cleaning: Cleaning) ->
         return bool(fitting)
 
     for (spelling, lemma, word_class), count in (lists.early + lists.late).items():
-        entries = by_lemma[lemma] + [each for each in by_form[lemma] if "-" in each.tag and each.lemma != lemma]
+        entries = by_lemma[lemma] + [each for each in by_form[lemma] if each.lemma.lower() != lemma]
         entries += [each for each in by_form[f"{lemma}s"] if each.tag == "n2-vg"]
         entries = [each for each in entries if each.tag.startswith(_CLASS_TAGS[word_class])] or entries
-        if entries and (count > 1 or (spelling, lemma, word_class) in lists.early or spelling in by_form):
+        if spelling.startswith("th") and lemma.startswith(tuple("aeiou")):
+            continue  # `thende` is two words
+        is_standard = spelling in regular_forms(lemma) or (
+            lists.late[spelling, lemma, word_class] > 1
+            and spelling in lists.dictionary
+            and spelling not in respelt_words
+        )
+        if is_standard and not any(form_of(*each[:2]) == spelling for each in entries):
+            # `knelt`, `lice`: forms that the labelled texts happen to lack
+            for tag in _IRREGULAR_TAGS.get(word_class, ()) if spelling not in by_form else ():
+                if spelling not in regular_forms(lemma) and unlikeness(spelling, lemma) > 0.1:
+                    tally.add(spelling, Entry(spelling, tag, lemma), count / 2)
+        elif entries and (count > 1 or (spelling, lemma, word_class) in lists.early or spelling in by_form):
             share_out(spelling, entries, count * _PENN_WEIGHT)
     spelt = {use.key for use in tally.uses}
     for spelling, reg in sorted(lists.pairs):
@@ -160,6 +178,8 @@ def _add_listed_spellings(tally: Tally, lists: WordLists, cleaning: Cleaning) ->
     for (spelling, lemma, classic), count in lists.tagged.items():
         tag = tagsets.matches(classic, "nupos").nupos3
         entries = [each for each in by_lemma[lemma.lower()] if nupos.coarse(each.tag) == tag]
+        exact = spelling.lower() not in by_form or spelling.lower() in respelt_words
+        entries = [each for each in entries if exact or form_of(*each[:2]) == spelling.lower()]
         found = bool(entries) and share_out(spelling, entries, count * _MORPHADORNER_WEIGHT)
         if not found and tag in ("nn1", "nng1") and spelling.istitle() and spelling.lower() not in spelt:
             reg = respelt(spelling.lower(), is_name=True)

@@ -7,13 +7,14 @@ import numpy as np
 
 from adorner.arrays import Array
 from adorner.model import Facts, Model, Tries
+from adorner.passage import Kind
 from adorner.spelling.inflections import form_of
 from adorner.tagging import nupos
 from adorner.tagging.lexicon import PIECE
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens.stops import listed_abbreviations
 from adorner.training import templates
-from adorner.training.ageing import Ager
+from adorner.training.ageing import Ager, modernised
 from adorner.training.cleaning import Cleaning, majorities
 from adorner.training.corpus import Corpus, Label, Text
 from adorner.training.english import adjective_nouns, english_tally
@@ -28,7 +29,7 @@ from adorner.training.transitions import Order, fit_transitions, trigrams_in
 from adorner.training.wordlists import WordLists
 
 Report = Callable[[str], None]
-_AGED_PLAYS = 8
+_AGED_PLAYS = 6
 """One in so many texts in the house tagset is also learnt from in an aged copy. Every other text is."""
 _LARGE = 2_000_000
 """A corpus of so many tokens needs fewer passes, and smaller steps."""
@@ -59,9 +60,11 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
     tree = LetterTree(lexicons.key_strings, np.flatnonzero(weights * bool(rewrites)))
     foreign = foreign_words(tally, lists.latin) if lists.latin else {}
     native = [lexicons.key_strings[number] for number in np.flatnonzero(weights).tolist()]
-    dictionary = (word for word in cleaning.dictionary if word not in lexicons.keys) if cleaning else ()
+    dictionary = _with_plurals(cleaning.dictionary, lexicons) if cleaning else ()
     languages, listed = fit_languages(native, sorted(dictionary), foreign)
-    priors, transitions = fit_transitions(trigrams_of(texts, labels, tally, lexicons), len(lexicons.states), recipe.order)
+    priors, transitions = fit_transitions(
+        trigrams_of(texts, labels, tally, lexicons), len(lexicons.states), recipe.order
+    )
     facts = Facts(
         recipe.name,
         tagset,
@@ -97,8 +100,10 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
         examiner = Examiner(Vocabulary(unseen), labels, listed_abbreviations())
         for place, text in enumerate(texts[fold::FOLDS]):
             examiner.add(text, examples)
-            if ager and (text.tagset != "nupos3" or place % _AGED_PLAYS == 0):
+            if ager and Kind.TEXT in text.kinds and (text.tagset != "nupos3" or place % _AGED_PLAYS == 0):
                 examiner.add(ager.aged(text, labels), examples, with_stops=False)
+            if ager and Kind.SPEAKER not in text.kinds and place % 2:
+                examiner.add(modernised(text, labels), examples, with_stops=False)
     pace = Pace(epochs=2 if tokens > _LARGE else 4, rate=0.1)
     model = replace(
         model,
@@ -148,6 +153,11 @@ def trigrams_of(texts: Sequence[Text], labels: Sequence[Label], tally: Tally, le
     states = np.array([(numbers.get(each[0], -1), numbers.get(each[-1], -1)) for each in pieces], np.int32)
     for text in texts:
         yield trigrams_in(states[text.labels, 0], states[text.labels, 1], text.blocks).astype(np.int16)
+
+
+def _with_plurals(dictionary: Iterable[str], lexicons: Lexicons) -> set[str]:
+    words = {word for word in dictionary if word not in lexicons.keys}
+    return words | {f"{word}s" for word in words if len(word) > 4 and not word.endswith(("s", "ly", "ed", "e", "y"))}
 
 
 def _ager(tally: Tally, rewrites: Rewrites, lists: WordLists) -> Ager:

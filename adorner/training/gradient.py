@@ -106,7 +106,7 @@ def _learn(
             hashed = False
             for each in range(lattice.starts[token] - base, lattice.starts[token + 1] - base):
                 slope = wanted[each] - believed[each]
-                if abs(slope) < 0.002:
+                if abs(slope) < 0.01:
                     continue
                 if not hashed:
                     hash_features(lattice.attributes, token, first, last, templates, hashes)

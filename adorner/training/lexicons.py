@@ -107,11 +107,11 @@ class Lexicons:
     def word_weights(self, lexicon: Lexicon) -> Floats:
         """How good a target of the search each spelling is: 0 for none."""
         traits = lexicon.tag_traits[lexicon.entry_tags]
-        worth = np.where(traits & PROPER, 0.03, traits & (VERBATIM | COMPOUND) == 0)
+        worth = np.where(traits & PROPER, 0.004, traits & (VERBATIM | COMPOUND) == 0)
         as_form = np.bincount(lexicon.entry_forms, lexicon.entry_counts.sum(axis=1) * worth, len(self.keys))
         keys = np.repeat(np.arange(len(self.keys)), np.diff(lexicon.use_starts))
         as_spelling = np.bincount(keys, lexicon.use_counts.sum(axis=1) * worth[lexicon.use_entries], len(self.keys))
-        return np.maximum(as_form, as_spelling * (as_spelling >= 4) * 0.3).astype(np.float32)
+        return np.maximum(as_form, as_spelling * (as_spelling >= 3) * 0.3).astype(np.float32)
 
     def lemma_rules(self) -> dict[str, dict[str, Rule]]:
         states = set(self.states)

@@ -10,21 +10,19 @@ from adorner.arrays import Array, offsets
 from adorner.passage import Floats
 from adorner.spelling.alphabet import LETTERS, SIZE, WILDCARD, encoded, folded
 from adorner.spelling.search import FIRST_CHILD, LETTER_SET, LONGEST_REWRITE, LONGEST_WORD, RARITY_STEP, Speller
-from adorner.tagging.proposals import COMMONEST
+from adorner.tagging.proposals import COMMONEST, FLATTENING
 from adorner.training.likeness import unlikeness
 
 Rewrites = dict[tuple[str, str], float]
 """The probability that some standard letters are written as some old ones, by (old, standard)."""
 
-_FEWEST_PAIRS = 3
+_FEWEST_PAIRS = 4
 _MOST_UNLIKE = 0.4
-_WORTH_TRYING = 0.002
+_WORTH_TRYING = 0.004
 """How often some old letters must turn out to stand for the new ones to repay the time of trying them."""
 _WORTH_ITS_CONTEXT = 1.6
 """How much likelier its surroundings must make a change for the longer rewrite to be kept."""
 _KEEP_COST, _WILDCARD_COST = 0.08, 1.0
-_FLATTENING = 0.75
-"""A common word's spellings are mostly known already, so it draws unseen ones less than its count suggests."""
 _SEARCHED = set(LETTERS) - set("$?")
 
 
@@ -56,7 +54,9 @@ def _runs(word: str) -> Iterable[str]:
 def _without_context(old: str, new: str, rewrites: Rewrites) -> float:
     """The probability of the same change by way of a shorter rewrite."""
     shorter = [(old[1:], new[1:])] * (old[:1] == new[:1]) + [(old[:-1], new[:-1])] * (old[-1:] == new[-1:])
-    return max((max(rewrites.get(each, 0), _without_context(*each, rewrites)) for each in shorter if each[0]), default=0)
+    return max(
+        (max(rewrites.get(each, 0), _without_context(*each, rewrites)) for each in shorter if each[0]), default=0
+    )
 
 
 def _aligned(old: str, new: str) -> list[tuple[str, str]]:
@@ -112,7 +112,7 @@ class LetterTree:
         self._leaves = reached
 
     def rarity(self, weights: Floats) -> Array:
-        costs = COMMONEST - _FLATTENING * np.log(weights[self._words] + 1e-30)
+        costs = COMMONEST - FLATTENING * np.log(weights[self._words] + 1e-30)
         rarity = np.full(len(self.nodes), 255, np.uint8)
         rarity[self._leaves] = np.clip(np.rint(costs / RARITY_STEP), 0, 255)
         for first, parents in reversed(self._levels):

@@ -90,7 +90,11 @@ OWN = "spe\treg\tlem\tpos\nwhyche\twitch\t\t\nPeda\t\t\t\nBibl.\t\t\t\nglorp\t\t
 
 @pytest.mark.parametrize(
     "saved",
-    [OWN, "\ufeff" + OWN.replace("\t", ";").replace("\n", "\r\n"), "My words\n\n" + OWN.replace("\t", ",").title()[:16] + OWN.replace("\t", ",")[16:]],
+    [
+        OWN,
+        "\ufeff" + OWN.replace("\t", ";").replace("\n", "\r\n"),
+        "My words\n\n" + OWN.replace("\t", ",").title()[:16] + OWN.replace("\t", ",")[16:],
+    ],
 )
 def test_a_users_lexicon(tmp_path, saved):
     (path := tmp_path / "own.csv").write_text(saved, encoding="utf-8", newline="")

@@ -8,7 +8,7 @@ import pytest
 
 from adorner.arrays import offsets
 from adorner.spelling.alphabet import letters_of
-from adorner.spelling.search import LONGEST_WORD, RARITY_STEP, WIDTH, search
+from adorner.spelling.search import RARITY_STEP, ROOM, search
 from adorner.tagging.features import Weights, score
 from adorner.tagging.hmm import Lattice, Transitions, probabilities, viterbi
 from adorner.tagging.languages import passages
@@ -99,7 +99,7 @@ def test_the_search_finds_the_cheapest_rewriting():
     words = ["love", "loves", "live", "lose", "king", "kind", "thing", "think"]
     pairs = [("loue", "love"), ("liue", "live"), ("haue", "have"), ("kyng", "king"), ("thynge", "thing")]
     pairs += [("kynge", "king"), ("synge", "sing"), ("lyue", "live"), ("kynde", "kind")]
-    rewrites, weights = fit_rewrites(pairs), np.arange(10, 90, 10, dtype=np.float32)
+    rewrites, weights = fit_rewrites(pairs * 2), np.arange(10, 90, 10, dtype=np.float32)
     speller = speller_of(rewrites, LetterTree(words, np.arange(len(words))), weights)
 
     @cache
@@ -110,10 +110,10 @@ def test_the_search_finds_the_cheapest_rewriting():
         fitting = [step for step in steps if old.startswith(step[0]) and new.startswith(step[1])]
         return min((price + cost(old[len(a) :], new[len(b) :]) for a, b, price in fitting), default=np.inf)
 
-    reached, spent = (np.empty((LONGEST_WORD + 1, WIDTH + 1), kind) for kind in (np.int32, np.float32))
+    reached, spent = (np.empty(ROOM, kind) for kind in (np.int32, np.float32))
     for spelling in ("lyue", "thynke", "loues", "kynd", "zebra"):
         costs = np.array([cost(f"${spelling}$", f"${word}$") for word in words]) + COMMONEST - 0.75 * np.log(weights)
-        found = search(speller, letters_of([spelling]).codes, 40.0, reached, spent)
+        found = search(speller, letters_of([spelling]).codes, 40.0, False, reached, spent)
         assert bool(found) == np.isfinite(costs.min())
         if found:
             assert (reached[0, 0], spent[0, 0]) == (costs.argmin(), pytest.approx(costs.min(), abs=RARITY_STEP))
