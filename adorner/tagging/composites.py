@@ -77,7 +77,7 @@ def english_plan(word: str, shape: int, seen: float) -> Plan | None:
         return Plan([], lambda parts, own: [(Candidate(word, key_of(word), lemma, tag), _CERTAIN)])
     if seen >= 3 or len(word) > _LONGEST_COMPOSITE:
         return None
-    if not seen and (stem := word.rstrip(":;,!?")) != word:
+    if not seen and (stem := word.rstrip(":;,!?")) not in (word, ""):
         # Some sources leave a mark inside the token: `Fer:`, `ha!`
         return Plan([stem], lambda parts, own: _marked(word, stem, parts[0]))
     if shape & HYPHEN and not seen and all(pieces := word.split("-")):
