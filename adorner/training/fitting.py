@@ -75,7 +75,7 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
         lemma_rules=lexicons.lemma_rules(),
     )
     tokens = sum(len(text.labels) for text in texts)
-    bits = int(np.clip(np.log2(tokens) + 3, 10, 22))
+    bits = int(np.clip(np.log2(tokens) + 6, 10, 22))
     features = templates.TAGGER if corpus.is_nupos else templates.ANY_TAGGER
     model = Model(
         facts,
