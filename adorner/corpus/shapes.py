@@ -8,11 +8,13 @@ from sys import intern
 from typing import NamedTuple, Self
 
 from adorner.passage import ILLEGIBLE
+from adorner.tagsets import recognise
 from adorner.tokens.conventions import spelling_of
 
 Attributes = Mapping[str, str]
 
 _KEYERS_MARKS = re.compile("[|+^~_∣¦]")
+_MARKS = re.compile(r"""[-.,;:!?()\[\]{}/"'`‘’“”„«»‹›¿¡—–…\u00b7\u037e\u0387]+""")
 _UNTIDY = re.compile(r"[\s●]")
 _CORRECTED = "corrected:"
 
@@ -56,8 +58,9 @@ def labels_of(attributes: Attributes, tok: str, in_w: bool, abbreviated: bool) -
     values = tok, get("spe", ""), get("reg") or get("norm", ""), get("lem") or get("lemma", ""), get("pos", "")
     tok, spe, reg, lem, pos = map(_tidied if _UNTIDY.search("".join(values)) else intern, values)
     spe = spe or (tok and spelling_of(tok, reg)) or tok
-    # Where punctuation is a <w> too, it is told by being its own tag.
-    if in_w and (any(map(str.isalnum, pos + tok)) or not (pos or abbreviated)):
+    # Where punctuation is a <w> too, it is told by being its own tag, or outside NUPOS by its characters.
+    is_tagged_mark = _MARKS.fullmatch(tok) and pos and not recognise({pos})
+    if in_w and not is_tagged_mark and (any(map(str.isalnum, pos + tok)) or not (pos or abbreviated)):
         return (tok, spe, reg or spe, lem or (spe if abbreviated and pos else ""), pos, True)
     return (tok, spe, reg or spe, lem or spe, pos or spe, False)
 

@@ -86,8 +86,8 @@ def _named(paths: Sequence[Path]) -> str:
 
 def _shared_tagset(names: Iterable[str]) -> str:
     """Every member of the NUPOS family can be written as NUPOS 3, but not as classic NUPOS."""
-    first = next((name for name in names if name != nupos.NAME), nupos.NAME)
-    return "nupos3" if first in tagsets.NUPOS_FAMILY else first
+    other = next((name for name in names if name != nupos.NAME), None)
+    return "nupos3" if other in tagsets.NUPOS_FAMILY else other or nupos.NAME
 
 
 def _opened(paths: Sequence[Path], column: Column) -> Iterator[Document]:

@@ -98,9 +98,11 @@ class Verdicts:
 
     def _bag(self, cells: Counter[tuple[int, ...]]) -> list[Share]:
         classes, bags = self._classes(), (Counter[str](), Counter[str]())
+        is_nupos = self._tagset in tagsets.NUPOS_FAMILY
         for numbers, count in cells.items():
             for bag, number in zip(bags, numbers, strict=True):
-                bag.update(dict.fromkeys(tagsets.parts(classes[number]), count))
+                for name in tagsets.parts(classes[number]) if is_nupos else [classes[number]]:
+                    bag[name] += count
         names = sorted({*bags[0], *bags[1]}, key=lambda name: (-bags[0][name], name))
         return [_share(name, *(100 * bag[name] / bag.total() for bag in bags)) for name in names]
 

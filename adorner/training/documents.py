@@ -21,6 +21,7 @@ from adorner.training.formats import Column, Line, Uncontracted, sentences_in
 UNIVERSAL, CUSTOM = "upos", "custom"
 _UNIVERSAL_TAG = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")
 _SUFFIXES = (*XML_SUFFIXES, ".conllu", ".tab", ".tsv", ".txt", ".pos")
+_NOT_IN_XML = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SENTENCES_A_BLOCK = 5
 _NUPOS_SHARE = 0.8
 
@@ -78,7 +79,11 @@ def read_document(path: Path, column: Column = "upos") -> Document:
 
 
 def _lines(chunks: Iterable[tuple[int, str]]) -> list[Line]:
-    return [Line(*line) for line in enumerate("".join(chunk for _, chunk in chunks).split("\n"), 1)]
+    text = "".join(chunk for _, chunk in chunks)
+    if bad := _NOT_IN_XML.search(text):
+        place = f"line {text.count(chr(10), 0, bad.start()) + 1}"
+        raise AdornerError(f"XML cannot hold the character U+{ord(bad[0]):04X}", "Take it out", place=place)
+    return [Line(*line) for line in enumerate(text.split("\n"), 1)]
 
 
 def in_blocks(sentences: Iterable[Sentence]) -> list[Sentence]:

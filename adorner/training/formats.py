@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 from sys import intern
 from typing import Literal, NamedTuple
 
@@ -31,6 +31,7 @@ _HEADINGS = {
 _TAB_FIELDS = ["spe", "pos", "lem", "reg"]
 _STOPS = (".", "?", "!")
 _SAMPLE = 200
+_LONGEST_SENTENCE = 500
 
 
 class Line(NamedTuple):
@@ -89,25 +90,41 @@ def _ended(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+def _sentences(runs: list[list[Token]], at_stops: bool) -> Iterator[Sentence]:
+    """A run is a sentence, unless it is to be cut `at_stops` or is too long to be one."""
+    for tokens in runs:
+        start, cuts = 0, at_stops or len(tokens) > _LONGEST_SENTENCE
+        for end, token in enumerate(tokens, 1):
+            if end == len(tokens) or (cuts and (token.spe in _STOPS or end - start == _LONGEST_SENTENCE)):
+                yield Sentence(_ended(tokens[start:end]))
+                start = end
+
+
 def _slashed(lines: Sequence[Line]) -> Iterator[Sentence]:
-    """A sentence a line. The last slash parts a word from its tag: `1/2/cd`."""
-    for line in (line for paragraph in _paragraphs(lines) for line in paragraph):
-        pairs = [item.rpartition("/") for item in line.text.split()]
-        if bad := next(("".join(pair) for pair in pairs if not (pair[0] and pair[2])), None):
-            raise line.fault(f"{bad[:40]!r} is not a word, a slash and a tag", "Tag it, or take it out")
-        yield Sentence(_ended([_token(word, tag) for word, _, tag in pairs]))
+    """A sentence a line, unless each line has one word, or most sentences plainly end inside a line."""
+    paragraphs = [list(map(_slashed_tokens, paragraph)) for paragraph in _paragraphs(lines)]
+    rows = list(chain.from_iterable(paragraphs))
+    inside = sum(one.spe in _STOPS and other.is_word for row in rows for one, other in pairwise(row))
+    is_running = inside > sum(row[-1].spe in _STOPS for row in rows)
+    if is_running or all(len(row) == 1 for row in rows):
+        return _sentences([list(chain.from_iterable(each)) for each in paragraphs], is_running or len(paragraphs) == 1)
+    return _sentences(rows, at_stops=False)
+
+
+def _slashed_tokens(line: Line) -> list[Token]:
+    """The last slash parts a word from its tag: `1/2/cd`."""
+    pairs = [item.rpartition("/") for item in line.text.split()]
+    if bad := next(("".join(pair) for pair in pairs if not (pair[0] and pair[2])), None):
+        raise line.fault(f"{bad[:40]!r} is not a word, a slash and a tag", "Tag it, or take it out")
+    return [_token(word, tag) for word, _, tag in pairs]
 
 
 def _tab_separated(lines: Sequence[Line]) -> Iterator[Sentence]:
-    """Spelling and tag, then perhaps lemma and standard spelling; with all four, perhaps an id before them."""
+    """Spelling and tag, then perhaps lemma and standard spelling, and perhaps an id before them."""
     fields, lines = _fields(lines)
     paragraphs = [[_tab_token(line, fields) for line in paragraph] for paragraph in _paragraphs(lines)]
-    if len(paragraphs) == 1:
-        # A spreadsheet or a database has no blank rows to part sentences.
-        tokens = paragraphs[0]
-        ends = sorted({place for place, token in enumerate(tokens, 1) if token.spe in _STOPS} | {len(tokens)})
-        paragraphs = [tokens[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-    return (Sentence(_ended(tokens)) for tokens in paragraphs)
+    # A spreadsheet or a database has no blank rows to part sentences.
+    return _sentences(paragraphs, at_stops=len(paragraphs) == 1)
 
 
 def _fields(lines: Sequence[Line]) -> tuple[list[str], Sequence[Line]]:

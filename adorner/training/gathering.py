@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from adorner import tagsets
 from adorner.batch.workers import in_workers
 from adorner.errors import AdornerError
 from adorner.tagging import nupos
+from adorner.training.completing import OpenCorpus, with_lemmas
 from adorner.training.corpus import Corpus, Label, Labelled, Text
 from adorner.training.documents import CUSTOM, Document, open_document, with_contractions
 from adorner.training.formats import Column
 
+MOST_TAGS = 3000
 _BYTES_A_WORKER = 1 << 20
 """Less than this is read sooner than a process starts."""
 _SHARES_A_WORKER = 6
@@ -50,7 +52,7 @@ class _Reading(NamedTuple):
     is_nupos: bool
 
     def carry_out(self) -> _Share:
-        corpus, paths = Corpus(self.is_nupos), list[Path]()
+        corpus, paths = OpenCorpus(self.is_nupos), list[Path]()
         try:
             for path in self.paths:
                 with open_document(path, self.column) as document:
@@ -63,11 +65,12 @@ class _Reading(NamedTuple):
         return _Share(self.number, [], [], [], error)
 
 
-def _add(document: Document, corpus: Corpus, paths: list[Path]) -> None:
+def _add(document: Document, corpus: OpenCorpus, paths: list[Path]) -> None:
     if corpus.is_nupos != (document.tagset in tagsets.NUPOS_FAMILY):
         cause = f"its tags are {'not ' * corpus.is_nupos}NUPOS, unlike those it is to be learnt with"
         raise AdornerError(cause, "Train on one tagset at a time", document.path)
-    sentences = document.sentences if corpus.is_nupos else with_contractions(document.sentences)
+    sentences = (with_lemmas if corpus.is_nupos else with_contractions)(document.sentences)
+    corpus.is_by_hand = not document.has_paragraphs
     corpus.add(Labelled(str(document.path), document.tagset, sentences))
     paths += [document.path] * (len(corpus.texts) - len(paths))
 
@@ -75,7 +78,7 @@ def _add(document: Document, corpus: Corpus, paths: list[Path]) -> None:
 def gather(paths: Sequence[Path], column: Column, jobs: int | None, is_nupos: bool | None = None) -> Gathered:
     """The result does not depend on `jobs`. Unless `is_nupos` says, the first file decides."""
     with open_document(paths[0], column) as first:
-        corpus, read = Corpus(first.tagset in tagsets.NUPOS_FAMILY if is_nupos is None else is_nupos), list[Path]()
+        corpus, read = OpenCorpus(first.tagset in tagsets.NUPOS_FAMILY if is_nupos is None else is_nupos), list[Path]()
         _add(first, corpus, read)
     for share in _shares(paths[1:], column, corpus.is_nupos, jobs or os.cpu_count() or 1):
         numbers = np.array([corpus.number(label) for label in share.labels], np.int32)
@@ -85,7 +88,7 @@ def gather(paths: Sequence[Path], column: Column, jobs: int | None, is_nupos: bo
 
 
 def gather_documents(documents: Sequence[Document]) -> Gathered:
-    corpus, paths = Corpus(documents[0].tagset in tagsets.NUPOS_FAMILY), list[Path]()
+    corpus, paths = OpenCorpus(documents[0].tagset in tagsets.NUPOS_FAMILY), list[Path]()
     for document in documents:
         _add(document, corpus, paths)
     return _checked(corpus, paths)
@@ -100,7 +103,7 @@ def _shares(paths: Sequence[Path], column: Column, is_nupos: bool, jobs: int) ->
     else:
         step = -(-len(paths) // (workers * _SHARES_A_WORKER))
         orders = [_Reading(at, paths[at : at + step], column, is_nupos) for at in range(0, len(paths), step)]
-        shares = cast("Iterable[_Share]", in_workers(cast("Any", orders), workers))
+        shares = in_workers(orders, workers)
     found = []
     for share in shares:
         if share.error:
@@ -130,9 +133,12 @@ def refuse_other_tags(gathered: Gathered, tags: Iterable[str], whose: str) -> No
 
 
 def _checked(corpus: Corpus, paths: list[Path]) -> Gathered:
+    path = paths[0] if len(paths) == 1 else None
     if not any(label.tag and any(map(str.isalnum, label.spelling)) for label in corpus.labels):
-        path = paths[0] if len(paths) == 1 else None
         raise AdornerError("there are no tagged words to learn from", "Give a corpus whose words have tags", path)
+    if (tags := len({label.tag for label in corpus.labels if label.tag})) > MOST_TAGS:
+        cause = f"there are {tags:,} different tags, and a model can have {MOST_TAGS:,}"
+        raise AdornerError(cause, "Check that the tags stand where the format has them", path)
     if corpus.is_nupos:
         return Gathered(corpus, nupos.NAME, paths)
     names = {text.tagset for text in corpus.texts}

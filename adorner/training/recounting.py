@@ -29,7 +29,7 @@ def recounted(model: Model, tally: Tally, trigrams: Callable[[Lexicons], Iterabl
         tries=model.tries._replace(keys=lexicons.keys, labels=lexicons.labels),
         lexicon=lexicon,
         guesser=lexicons.guesser(lexicon),
-        speller=model.speller._replace(nodes=tree.nodes, rarity=tree.rarity(weights)),
+        speller=model.speller._replace(nodes=tree.nodes(weights)),
     )
 
 

@@ -51,9 +51,10 @@ def command(
     html: Path | None,
     **settings: Any,
 ) -> None:
-    """Measure how well a model labels a corpus whose labels are taken to be right.
+    """Measure how well a model labels a corpus.
 
-    A CORPUS is anything that `adorner train` reads. Its tokens are labelled afresh.
+    A CORPUS is anything that `adorner train` reads. Its labels are taken to be right, and its tokens are labelled
+    afresh.
 
     \b
     Examples:

@@ -22,10 +22,10 @@ from adorner.cli import options, recipes
 @recipes.wordlists
 @options.jobs
 def command(corpus: tuple[Path, ...], output: Path, **settings: Any) -> None:
-    """Make a model for `adorn --model` from labelled texts, in any language and tagset.
+    """Make a model for `adorn --model` from labelled texts.
 
     A CORPUS is adorned XML, CoNLL-U, a tab-separated training file of MorphAdorner's, word/tag text, or a folder of
-    these. Files may be compressed.
+    these, in any language and tagset. Files may be compressed.
 
     \b
     Examples:

@@ -1,0 +1,54 @@
+"""Making good what a NUPOS corpus lacks, and keeping what it adds."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from adorner import tagsets
+from adorner.corpus.records import Sentence, Token
+from adorner.doubts import batches, relabelled
+from adorner.labeller import kept_labeller
+from adorner.passage import Reading
+from adorner.tagging.lexicon import PIECE, key_of
+from adorner.training.corpus import Corpus, Label
+
+_SAMPLE = 50
+
+
+def with_lemmas(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Where a corpus has only tags, the shipped model gives the rest, since `vbz` is learnt as `vvz` of `be`."""
+    for batch in batches(sentences):
+        if any(token.lem for each in batch[:_SAMPLE] for token in each.tokens if token.is_word) or not _is_tagged(
+            batch
+        ):
+            yield from batch
+            continue
+        readings = {
+            id(token): reading for token, reading, _ in relabelled(batch, kept_labeller(None, "nupos", False, ()))
+        }
+        yield from (
+            replace(each, tokens=[_filled(token, readings[id(token)]) for token in each.tokens]) for each in batch
+        )
+
+
+def _is_tagged(batch: list[Sentence]) -> bool:
+    return any(token.pos for each in batch for token in each.tokens if token.is_word)
+
+
+def _filled(token: Token, reading: Reading) -> Token:
+    if token.lem or token.pos.count(PIECE) != reading.pos.count(PIECE):
+        return token
+    return replace(token, lem=reading.lem, reg=reading.reg if token.reg in ("", token.spe) else token.reg)
+
+
+class OpenCorpus(Corpus):
+    """Keeps a tag that NUPOS lacks if a person gave it. In XML from elsewhere, such a tag is a labeller's debris."""
+
+    is_by_hand = False
+    """Whether the text being added is in a format that people write."""
+
+    def _number_of(self, token: Token, tagset: str) -> int:
+        number = super()._number_of(token, tagset)
+        meant = not self.labels[number].tag and token.is_word and ("pos" in token.corrected or self.is_by_hand)
+        if meant and token.pos and PIECE not in token.pos and not tagsets.recognise({token.pos}):
+            return self.number(Label(token.spe, key_of(token.reg or token.spe), token.lem, token.pos))
+        return number
