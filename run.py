@@ -15,6 +15,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = Path(os.environ.get("ADORNER_VENV", ROOT / ".venv")).absolute()
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+EXTRAS = {
+    "setup": "dev",
+    "test": "test",
+    "export": "parquet,xmi",
+    "review": "review",
+    "stats": "plot",
+}
+"""What each command may need beyond the base install."""
 
 
 def install(extras: str) -> None:
@@ -38,7 +46,7 @@ def main(arguments: list[str]) -> int:
     if not arguments:
         print(__doc__)
         return 2
-    install({"setup": "dev", "test": "test"}.get(arguments[0], "base"))
+    install(EXTRAS.get(arguments[0], "base"))
     if arguments[0] == "setup":
         return 0
     if arguments[0] == "test":

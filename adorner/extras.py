@@ -1,5 +1,6 @@
 """Libraries that only some features need."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +12,5 @@ def require(module: str, extra: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
-        raise UsageError(
-            f"this needs {module}, which is missing", f"Install adorner with its [{extra}] extra"
-        ) from None
+        remedy = f'Add the [{extra}] extra with: {sys.executable} -m pip install "adorner[{extra}]"'
+        raise UsageError(f"this needs {module}, which is missing", remedy) from None

@@ -20,6 +20,7 @@ from adorner.markup.splice import Bytes
 from adorner.markup.tags import TagTypes
 from adorner.markup.windows import Window, windows
 from adorner.markup.writer import Writer
+from adorner.paths import AnyPath, Paths, listed, optional
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +28,9 @@ class Options:
     profile: str = "morphadorner"
     tagset: str | None = None
     """By default, that of the tags which the source keeps, or else the profile's."""
-    model: Path | None = None
-    lexicons: tuple[Path, ...] = ()
-    config: Path | None = None
+    model: AnyPath | None = None
+    lexicons: Paths = ()
+    config: AnyPath | None = None
     """By default, the one that the source was adorned with, if any."""
     relabel: bool = False
     """Replace labels that another tool or a curator gave. Corrections still stay."""
@@ -40,16 +41,16 @@ def check(options: Options) -> None:
     """Raise now whatever the options themselves would raise on the first file."""
     profile = profile_named(options.profile)
     if options.config:
-        Config.load(options.config)
+        Config.load(Path(options.config))
     _labeller(options, options.tagset or profile.tagset)
 
 
-def adorn_file(source: Path, out: BinaryIO, options: Options = Options()) -> Counts:  # noqa: B008, RUF100
+def adorn_file(source: AnyPath, out: BinaryIO, options: Options = Options()) -> Counts:  # noqa: B008, RUF100
     """Write an adorned copy of any input. Nothing is written unless the whole of it is well-formed."""
     profile = profile_named(options.profile)
-    with open_document(source) as document:
+    with open_document(Path(source)) as document:
         survey = document.survey(options.relabel)
-        config = Config.load(options.config) if options.config else document.config
+        config = Config.load(Path(options.config)) if options.config else document.config
         labeller = _labeller(options, options.tagset or _tagset(profile, survey))
         label = partial(labeller.label, confidence=options.confidence)
         writer = Writer(profile, survey)
@@ -75,4 +76,5 @@ def _tagset(profile: Profile, survey: Survey) -> str:
 
 
 def _labeller(options: Options, tagset: str) -> Labeller:
-    return kept_labeller(options.model, tagset, profile_named(options.profile).split_contractions, options.lexicons)
+    splits = profile_named(options.profile).split_contractions
+    return kept_labeller(optional(options.model), tagset, splits, listed(options.lexicons))

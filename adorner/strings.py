@@ -1,7 +1,6 @@
 """Adorning a string."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
 import numpy as np
 import regex
@@ -10,6 +9,7 @@ from adorner.arrays import lengths, offsets
 from adorner.corpus.records import Sentence, Token
 from adorner.labeller import kept_labeller
 from adorner.passage import Passage
+from adorner.paths import AnyPath, Paths, listed, optional
 
 _BLANK_LINE = regex.compile(r"\n[^\S\n]*+\n")
 _SPACE = regex.compile(r"[\s\p{Cc}]+")
@@ -20,12 +20,12 @@ def adorn_text(
     text: str,
     *,
     tagset: str = "nupos",
-    model: Path | None = None,
-    lexicons: Sequence[Path] = (),
+    model: AnyPath | None = None,
+    lexicons: Paths = (),
     confidence: bool = False,
 ) -> list[Sentence]:
     """The sentences of some plain text, in which a blank line parts paragraphs."""
-    labeller = kept_labeller(model, tagset, False, lexicons)
+    labeller = kept_labeller(optional(model), tagset, False, listed(lexicons))
     sentences: list[Sentence] = []
     tokens: list[Token] = []
     number = blocks_before = 0

@@ -10,6 +10,7 @@ from adorner import __version__, resources
 from adorner.batch.files import refuse_overwriting
 from adorner.batch.outcomes import Summary, Watcher
 from adorner.batch.runner import run_batch
+from adorner.paths import AnyPath, Paths, listed
 from adorner.pipeline import Options, adorn_file, check
 
 _DEFAULTS = Options()
@@ -21,7 +22,7 @@ def _anchored(options: Options) -> Options:
         options,
         model=options.model and Path(options.model).absolute(),
         config=options.config and Path(options.config).absolute(),
-        lexicons=tuple(Path(path).absolute() for path in options.lexicons),
+        lexicons=[path.absolute() for path in listed(options.lexicons)],
     )
 
 
@@ -37,12 +38,12 @@ def _settings(options: Options, own_files: Iterable[Path]) -> str:
 
 
 def adorn_files(
-    inputs: Iterable[str | Path],
-    output: str | Path | None,
+    inputs: Paths,
+    output: AnyPath | None,
     options: Options = _DEFAULTS,
     *,
     jobs: int | None = None,
-    report: str | Path | None = None,
+    report: AnyPath | None = None,
     resume: bool = False,
     scheduler: str | None = None,
     watcher: Watcher | None = None,
@@ -53,7 +54,7 @@ def adorn_files(
     import the calling script, so a script calls this under `if __name__ == "__main__":`.
     """
     check(options)
-    own_files = [Path(path) for path in (options.config, *options.lexicons) if path]
+    own_files = listed(options.config or ()) + listed(options.lexicons)
     if report:
         refuse_overwriting([Path(report)], own_files)
     return run_batch(

@@ -23,6 +23,8 @@ def blaming(path: Path | str) -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
+    except (FileExistsError, NotADirectoryError):
+        raise AdornerError("cannot be written, since part of its path is a file", "Name a folder", path) from None
     except OSError as error:
         cause = f"cannot be written ({error.strerror or error})"
         raise AdornerError(cause, "Check free space and permissions, or write somewhere else", path) from None

@@ -4,11 +4,15 @@ import glob
 import os
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from adorner.errors import AdornerError, UsageError
-from adorner.sources.names import SOURCE_SUFFIXES, STDIN, XML_SUFFIXES, extension, log_path, stem
+from adorner.paths import Paths, listed
+from adorner.sources.formats import is_unadorned_xml
+from adorner.sources.names import SOURCE_SUFFIXES, STDIN, TEXT_SUFFIXES, XML_SUFFIXES, extension, log_path, stem
+from adorner.sources.streams import CHUNK
 
 __all__ = [
     "SOURCE_SUFFIXES",
@@ -19,6 +23,7 @@ __all__ = [
     "holds_corrections",
     "plan",
     "refuse_overwriting",
+    "refuse_replacing_texts",
 ]
 
 
@@ -59,23 +64,19 @@ def _in_folder(folder: Path, suffixes: Collection[str], skip: Path | None) -> It
 
 
 def _matches(path: Path) -> list[Path]:
-    """Windows shells leave wildcards to the program."""
+    """Windows shells leave wildcards and ~ to the program."""
     if path == STDIN or os.path.lexists(path):
         return [path]
-    return sorted(map(Path, glob.glob(str(path)))) or [path]  # noqa: PTH207 (Path.glob takes no absolute pattern)
+    return sorted(map(Path, glob.glob(os.path.expanduser(path)))) or [path]  # noqa: PTH111, PTH207 (pathlib raises)
 
 
-def find_inputs(
-    paths: Iterable[str | Path], suffixes: Collection[str] = SOURCE_SUFFIXES, skip: Path | None = None
-) -> list[Input]:
+def find_inputs(paths: Paths, suffixes: Collection[str] = SOURCE_SUFFIXES, skip: Path | None = None) -> list[Input]:
     """The files named, and those with one of `suffixes` in the folders named, less hidden ones and the folder `skip`.
 
     A file that is missing is kept, to fail in its turn. One that is named twice is taken once.
     """
     found: dict[Path, Input] = {}
-    if isinstance(paths, str | Path):
-        paths = [paths]
-    for path in (match for given in paths for match in _matches(Path(given))):
+    for path in (match for given in listed(paths) for match in _matches(given)):
         is_folder = path != STDIN and path.is_dir()
         inputs = list(_in_folder(path, suffixes, skip)) if is_folder else [Input(path, Path(stem(path)))]
         if not inputs:
@@ -93,6 +94,18 @@ def refuse_overwriting(targets: Iterable[Path], sources: Iterable[Path]) -> None
             raise UsageError("this input would be overwritten", "Write the output somewhere else", target)
 
 
+def refuse_replacing_texts(targets: Iterable[Path]) -> None:
+    """Stop before any work if an output would replace what may be a source, as when -o names the folder of books."""
+    for target in targets:
+        with suppress(OSError):
+            if extension(target) in SOURCE_SUFFIXES and target.is_file():
+                with target.open("rb") as file:
+                    start = file.read(CHUNK)
+                if start and (extension(target) in TEXT_SUFFIXES or is_unadorned_xml(start)):
+                    cause = "this text would be replaced, and it is not as adorner left it"
+                    raise UsageError(cause, "Name another folder with -o, or delete the file", target)
+
+
 def holds_corrections(target: Path) -> bool:
     return extension(target) in XML_SUFFIXES and target.exists() and log_path(target).exists()
 
@@ -105,6 +118,9 @@ def plan(inputs: Collection[Input], folder: Path | None, suffix: str) -> list[Ta
         return [Task(each.path, None) for each in inputs]
     if folder.exists() and not folder.is_dir():
         raise UsageError("this is a file, and outputs go into a folder", "Name a folder with -o", folder)
+    if folder.suffix.lower() == suffix and not folder.exists():
+        remedy = "Name a folder, or leave out -o and send standard output to the file"
+        raise UsageError("this is a name for a file, and -o takes a folder", remedy, folder)
     targets = [folder / f"{each.name}{suffix}" for each in inputs]
     owners: dict[str, Input] = {}
     for each, target in zip(inputs, targets, strict=True):

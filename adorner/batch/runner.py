@@ -2,17 +2,18 @@
 
 import os
 import time
-from collections.abc import Collection, Generator, Iterable
+from collections.abc import Collection, Generator
 from contextlib import closing
 from pathlib import Path
 
 from adorner.batch.atomic import sweep
-from adorner.batch.files import SOURCE_SUFFIXES, find_inputs, plan
+from adorner.batch.files import SOURCE_SUFFIXES, find_inputs, plan, refuse_replacing_texts
 from adorner.batch.ledger import Ledger
 from adorner.batch.orders import Job, Order
 from adorner.batch.outcomes import Outcome, Summary, Watcher
 from adorner.batch.report import check_report, write_report
 from adorner.errors import UsageError
+from adorner.paths import AnyPath, Paths, optional
 from adorner.sources.names import STDIN
 
 
@@ -47,13 +48,13 @@ def _outcomes(orders: list[Order], jobs: int, scheduler: str | None) -> Generato
 
 def run_batch(
     job: Job,
-    inputs: Iterable[str | Path],
-    output: str | Path | None,
+    inputs: Paths,
+    output: AnyPath | None,
     suffix: str = ".xml",
     *,
     suffixes: Collection[str] = SOURCE_SUFFIXES,
     jobs: int | None = None,
-    report: str | Path | None = None,
+    report: AnyPath | None = None,
     settings: str | None = None,
     resume: bool = False,
     scheduler: str | None = None,
@@ -65,8 +66,8 @@ def run_batch(
     a string that changes whenever anything but the source would change the output.
     """
     started = time.perf_counter()
-    output = None if output is None else Path(output)
-    report = None if report is None else Path(report)
+    output = optional(output)
+    report = optional(report)
     if jobs is not None and jobs < 1:
         raise UsageError(f"--jobs is {jobs}", "Give 1 or more")
     if output is None and (resume or scheduler):
@@ -74,7 +75,10 @@ def run_batch(
     tasks = plan(find_inputs(inputs, suffixes, skip=output), output, suffix)
     if report:
         check_report(report, tasks)
-    ledger = Ledger(output) if output and settings is not None else None
+    # The ledger also tells an earlier output from a source of the same name.
+    ledger = Ledger(output) if output and (settings is not None or suffix in SOURCE_SUFFIXES) else None
+    if ledger:
+        refuse_replacing_texts(target for _, target in tasks if target and not ledger.entry(target))
     orders = [Order(job, *task, settings, ledger.entry(task.target) if ledger and resume else None) for task in tasks]
     watcher = watcher or Watcher()
     watcher.begin(len(orders))

@@ -1,20 +1,18 @@
 """Unadorn files and folders. This stands apart from adorning so that it imports no tagger."""
 
-from collections.abc import Iterable
-from pathlib import Path
-
 from adorner.batch.files import XML_SUFFIXES
 from adorner.batch.outcomes import Summary, Watcher
 from adorner.batch.runner import run_batch
 from adorner.markup.unadorn import unadorn_file
+from adorner.paths import AnyPath, Paths
 
 
 def unadorn_files(
-    inputs: Iterable[str | Path],
-    output: str | Path | None,
+    inputs: Paths,
+    output: AnyPath | None,
     *,
     jobs: int | None = None,
-    report: str | Path | None = None,
+    report: AnyPath | None = None,
     watcher: Watcher | None = None,
 ) -> Summary:
     """Write the sources of adorned files into the folder `output`, as `adorner unadorn` does."""

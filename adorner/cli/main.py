@@ -64,4 +64,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     signal.signal(signal.SIGTERM, _terminate)
-    cli(prog_name="adorner")
+    # Left to click, Windows would expand --spelling "*ed" to the names of folders. Inputs expand their own wildcards.
+    cli(prog_name="adorner", windows_expand_args=False)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import chain
-from os import PathLike
 from pathlib import Path
 from typing import cast
 
@@ -14,12 +13,9 @@ from adorner.corpus.runs import Runs
 from adorner.corpus.survey import Habits, Survey
 from adorner.corpus.target import SentenceTarget
 from adorner.errors import AdornerError
+from adorner.paths import AnyPath, Paths
 from adorner.sources import open_source, pull_parser
 from adorner.sources.names import stem
-
-AnyPath = str | PathLike[str]
-Paths = AnyPath | Iterable[AnyPath]
-"""A file or folder, or several."""
 
 _NO_TOKENS = ("holds no <w> or <pc> tokens", "Run `adorner adorn` on it first")
 # Ids are written into every export as they stand.
@@ -28,8 +24,7 @@ _NOT_IN_A_NAME = re.compile(r"""[\s<>&"|]""")
 
 def adorned_files(paths: Paths) -> list[Path]:
     """The files named, and the XML files in the folders named."""
-    several = [paths] if isinstance(paths, str | PathLike) else paths
-    return [found.path for found in find_inputs(map(Path, several), XML_SUFFIXES)]
+    return [found.path for found in find_inputs(paths, XML_SUFFIXES)]
 
 
 @contextmanager

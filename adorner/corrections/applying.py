@@ -1,5 +1,6 @@
 """`adorner apply`: corrections into the XML, all of them or none."""
 
+import filecmp
 import os
 import shutil
 from collections.abc import Iterable, Mapping
@@ -8,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from adorner.batch.atomic import atomic_path
-from adorner.batch.files import plan, refuse_overwriting
+from adorner.batch.files import plan, refuse_overwriting, refuse_replacing_texts
 from adorner.corrections.delimited import write_delimited
 from adorner.corrections.inputs import adorned_inputs
 from adorner.corrections.limits import limits_of
@@ -18,17 +19,18 @@ from adorner.corrections.records import Change, Correction, Edit
 from adorner.corrections.rewriting import write_edited
 from adorner.corrections.sheets import read_sheet
 from adorner.errors import AdornerError, UsageError
+from adorner.paths import AnyPath, Paths, optional
 from adorner.sources import open_bytes
-from adorner.sources.names import log_path
+from adorner.sources.names import XML_SUFFIXES, extension, log_path
 
 
 def apply(
-    corrections: str | PathLike[str] | Iterable[Correction],
-    files: Iterable[str | Path],
-    output: str | PathLike[str] | None = None,
+    corrections: AnyPath | Iterable[Correction],
+    files: Paths,
+    output: AnyPath | None = None,
     *,
     who: str | None = None,
-    model: Path | None = None,
+    model: AnyPath | None = None,
     dry_run: bool = False,
 ) -> dict[Path, list[Change]]:
     """Write the corrections of a sheet into copies of adorned files, and return what changed in each.
@@ -38,15 +40,18 @@ def apply(
     """
     if output is None and not dry_run:
         raise UsageError("there is nowhere to write", "Name a folder with -o; the files' own corrects them in place")
-    targets = targets_in(None if output is None else Path(output), files)
+    if isinstance(corrections, str | PathLike) and extension(Path(corrections)) in XML_SUFFIXES:
+        raise UsageError("this is not a sheet", "Name the sheet first, and then the adorned files", corrections)
+    model = optional(model)
+    targets = targets_in(optional(output), files)
     faults: list[AdornerError] = []
     if isinstance(corrections, str | PathLike):
         corrections = read_sheet(Path(corrections), faults)
-    edits = plan_edits(corrections, {source: limits_of(source, model) for source in targets}, faults)
+    edits = plan_edits(corrections, {source: limits_of(source, model) for source in targets}, faults, model)
     return commit(edits, targets, who or login_name(), dry_run)
 
 
-def targets_in(folder: Path | None, files: Iterable[str | Path]) -> dict[Path, Path]:
+def targets_in(folder: Path | None, files: Paths) -> dict[Path, Path]:
     """Where each file is to be written. With no folder, that is over itself."""
     inputs = adorned_inputs(files, skip=folder)
     targets = {each.path: each.path for each in inputs}
@@ -54,8 +59,14 @@ def targets_in(folder: Path | None, files: Iterable[str | Path]) -> dict[Path, P
         elsewhere = [each for each in inputs if (folder / f"{each.name}.xml").resolve() != each.path.resolve()]
         moved = {source: target for source, target in plan(elsewhere, folder, ".xml") if target}
         refuse_overwriting(moved.values(), targets)
+        refuse_replacing_texts(target for source, target in moved.items() if not _is_copy(source, target))
         targets |= moved
     return targets
+
+
+def _is_copy(source: Path, target: Path) -> bool:
+    """Whether an earlier run made `target`, with corrections or without."""
+    return log_path(target).exists() or (source.exists() and target.exists() and filecmp.cmp(source, target, False))
 
 
 def commit(

@@ -19,7 +19,6 @@ from adorner.tagsets import is_punctuation
 
 _LONGEST_VALUE = 200
 _UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffd-\uffff]")
-_NEEDED_FOR_NEW_WORDS = ("reg", "lem", "pos")
 
 
 class Spot(NamedTuple):
@@ -38,6 +37,9 @@ def is_done(correction: Correction, spot: Spot) -> bool:
         return False
     if correction.join and "tok" in correction.shown and as_seen(correction, spot.token)["tok"] == spot.token.tok:
         return False
+    if correction.join and "tok" not in correction.shown and not correction.values:
+        cause = "nothing here would tell a second run that this join has been made"
+        raise correction.fault("action", cause, "Keep the tok column, or give a label of the whole word")
     return all(
         name in token.corrected and originals(token)[name] in (value, value.lower() if name == "pos" else value)
         for token, values in zip(tokens, _values_by_part(correction), strict=True)
@@ -89,13 +91,10 @@ def _check_new_words(correction: Correction) -> None:
     if (correction.join and count) or count == 1 or count > MOST_PARTS or not 0 <= correction.join < MOST_PARTS:
         cause = f"a word is either split into or joined from 2 to {MOST_PARTS} parts"
         raise correction.fault("action", cause, "Put spaces between the parts of a split, as in: split th ende")
-    for name in (*_NEEDED_FOR_NEW_WORDS, *{"spe"}.intersection(correction.values)):
-        given = len(correction.values.get(name, "").split())
-        if count and given != count:
+    for name, value in correction.values.items():
+        if count and name != "eos" and (given := len(value.split())) != count:
             cause = f"a split into {count} parts needs {count} values of {name}, and there are {given}"
             raise correction.fault(NEW[name], cause, "Give one for each part, with spaces between")
-        if not given:
-            raise correction.fault(NEW[name], f"a joined word needs its {name}", "Give the value for the whole word")
 
 
 def _values_by_part(correction: Correction) -> list[dict[str, str]]:

@@ -3,19 +3,21 @@
 import heapq
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from os import PathLike
+from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from adorner.batch.files import XML_SUFFIXES, find_inputs
 from adorner.corpus.reader import read_sentences, read_work
 from adorner.corpus.records import Work
 from adorner.corrections.columns import ATTRIBUTES, originals
 from adorner.corrections.concordance import WIDTH, Citation, cite
 from adorner.corrections.division import letters
 from adorner.doubts import Doubt
-from adorner.errors import AdornerError
+from adorner.errors import AdornerError, UsageError
+from adorner.paths import AnyPath
 from adorner.tagsets import convert
 
 SUMMARY_COLUMNS = ("count", "tok", "attribute", "a", "b")
@@ -42,11 +44,27 @@ class Difference(NamedTuple):
     b: str
 
 
-def diff(a: str | PathLike[str], b: str | PathLike[str], width: int = WIDTH) -> Iterator[Difference]:
-    """The differences in file order. Tokens are matched by their text, so profiles and ids may differ.
+def diff(a: AnyPath, b: AnyPath, width: int = WIDTH) -> Iterator[Difference]:
+    """The differences between two files, or between those of the same names in two folders, in file order.
 
-    Where the tagsets differ, tags are compared as NUPOS 3, which is the coarser.
+    Tokens are matched by their text, so profiles and ids may differ. Where the tagsets differ, tags are
+    compared as NUPOS 3, which is the coarser.
     """
+    return chain.from_iterable(_differences(*pair, width) for pair in _pairs(Path(a), Path(b)))
+
+
+def _pairs(a: Path, b: Path) -> list[tuple[Path, Path]]:
+    """A file against a folder is compared with its namesake there."""
+    if not (a.is_dir() or b.is_dir()):
+        return [(a, b)]
+    ones, others = ({each.name: each.path for each in find_inputs(side, XML_SUFFIXES)} for side in (a, b))
+    for files, folder, partners in ((ones, b, others), (others, a, ones)):
+        if folder.is_dir() and (lone := [path for name, path in files.items() if name not in partners]):
+            raise UsageError(f"has no file of its name in {folder}", "Compare the files one by one", lone[0])
+    return [(path, others[name]) for name, path in ones.items() if name in others]
+
+
+def _differences(a: Path, b: Path, width: int) -> Iterator[Difference]:
     works = read_work(a), read_work(b)
     for ones, others in _aligned(_in_file_order(a, works[0], width), _in_file_order(b, works[1], width), b):
         first, last = (ones or others)[0], (ones or others)[-1]
@@ -76,7 +94,7 @@ def _key(citation: Citation) -> str:
     return letters(citation.token.tok) or citation.token.tok
 
 
-def _in_file_order(path: str | PathLike[str], work: Work, width: int) -> Iterator[Citation]:
+def _in_file_order(path: AnyPath, work: Work, width: int) -> Iterator[Citation]:
     """Reading order would not do: it puts a note after its sentence, and the two may end that in different places."""
     sentences = ((sentence, [_UNASKED] * len(sentence.tokens)) for sentence in read_sentences(path))
     early: list[tuple[int, int, Citation]] = []
@@ -89,7 +107,7 @@ def _in_file_order(path: str | PathLike[str], work: Work, width: int) -> Iterato
     yield from (citation for _, _, citation in sorted(early))
 
 
-def _aligned(a: Iterator[Citation], b: Iterator[Citation], blamed: str | PathLike[str]) -> Iterator[Pair]:
+def _aligned(a: Iterator[Citation], b: Iterator[Citation], blamed: AnyPath) -> Iterator[Pair]:
     ones: deque[Citation] = deque()
     others: deque[Citation] = deque()
 

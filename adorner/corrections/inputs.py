@@ -1,16 +1,15 @@
 """The adorned files that a command was given."""
 
-from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 
 from adorner.batch.files import XML_SUFFIXES, Input, find_inputs
 from adorner.errors import UsageError
+from adorner.paths import Paths
 from adorner.sources.names import STDIN
 
 
-def adorned_inputs(files: Iterable[str | Path], skip: Path | None = None) -> list[Input]:
-    inputs = find_inputs([Path(files)] if isinstance(files, str | PathLike) else files, XML_SUFFIXES, skip)
+def adorned_inputs(files: Paths, skip: Path | None = None) -> list[Input]:
+    inputs = find_inputs(files, XML_SUFFIXES, skip)
     if not inputs or any(each.path == STDIN for each in inputs):
         raise UsageError("corrections need adorned files, which are read more than once", "Name the files")
     return inputs

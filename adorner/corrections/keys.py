@@ -3,6 +3,7 @@
 import fnmatch
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from unidecode import unidecode
 
@@ -16,6 +17,7 @@ def fold(text: str) -> str:
     return ILLEGIBLE.join([unidecode(part, errors="preserve") for part in text.split(ILLEGIBLE)]).lower()
 
 
+@lru_cache
 def matcher(patterns: tuple[str, ...]) -> Callable[[str], object]:
     """A test of whether a folded key fits any of some shell-style patterns (`*`, `?`, `[uv]`)."""
     # A lone question mark is a token and a tag in its own right.

@@ -14,6 +14,7 @@ from adorner.corrections.columns import NEW
 from adorner.corrections.freshness import as_seen, discrepancies
 from adorner.corrections.limits import Limits
 from adorner.corrections.records import MOST_PARTS, Correction, CorrectionError, Edit
+from adorner.corrections.supplying import with_labels
 from adorner.errors import AdornerError
 
 Likeness = tuple[str, ...]
@@ -58,7 +59,10 @@ class Rule:
 
 
 def plan_edits(
-    corrections: Iterable[Correction], files: Mapping[Path, Limits], faults: list[AdornerError]
+    corrections: Iterable[Correction],
+    files: Mapping[Path, Limits],
+    faults: list[AdornerError],
+    model: Path | None = None,
 ) -> dict[Path, list[Edit]]:
     """The edits for each file. Raises CorrectionError with all that is wrong, added to the `faults` so far."""
     by_id: dict[str, list[Correction]] = {}
@@ -88,7 +92,7 @@ def plan_edits(
         faults += overlaps(plan.edits)
     if faults:
         raise CorrectionError(list({str(fault): fault for fault in faults}.values()))
-    return {plan.path: plan.edits for plan in plans}
+    return {plan.path: with_labels(plan.edits, plan.path, model) for plan in plans}
 
 
 def _find(plan: _File, ids: Container[str], likenesses: Collection[object]) -> list[Spot]:

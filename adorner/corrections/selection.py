@@ -2,7 +2,7 @@
 
 import heapq
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
@@ -24,18 +24,19 @@ SORT_KEYS: dict[str, Callable[[Citation], Any]] = {
     "doubt": lambda citation: citation.doubt.confidence,
 }
 ORDERS = ("text", *SORT_KEYS)
+Patterns = str | Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
 class Filter:
     """A token passes if it meets every condition given. Patterns take `*`, `?` and `[uv]`; any of several will do."""
 
-    pos: tuple[str, ...] = ()
+    pos: Patterns = ()
     """Matched against a whole tag and each part of a compound one; `lem` likewise."""
-    lem: tuple[str, ...] = ()
-    spe: tuple[str, ...] = ()
-    reg: tuple[str, ...] = ()
-    element: tuple[str, ...] = ()
+    lem: Patterns = ()
+    spe: Patterns = ()
+    reg: Patterns = ()
+    element: Patterns = ()
     unknown: bool = False
     """Only spellings that the model has not met."""
     damaged: bool = False
@@ -45,8 +46,12 @@ class Filter:
 
     def patterns(self) -> dict[str, Callable[[str], object]]:
         """For each token attribute that is restricted, a test of its folded value."""
-        tests = {name: matcher(given) for name in ("spe", "reg", "element") if (given := getattr(self, name))}
-        return tests | {name: _any_part(matcher(given)) for name in ("pos", "lem") if (given := getattr(self, name))}
+        tests = {}
+        for name in ("spe", "reg", "element", "pos", "lem"):
+            if given := getattr(self, name):
+                matches = matcher((given,) if isinstance(given, str) else tuple(given))
+                tests[name] = _any_part(matches) if name in ("pos", "lem") else matches
+        return tests
 
 
 def _any_part(matches: Callable[[str], object]) -> Callable[[str], object]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, tee
-from os import PathLike
 from pathlib import Path
 from typing import IO
 
@@ -21,13 +20,14 @@ from adorner.corrections.workbook import write_workbook
 from adorner.doubts import Doubt, doubts
 from adorner.errors import UsageError
 from adorner.labeller import Labeller, kept_labeller
+from adorner.paths import AnyPath, Paths, optional
 from adorner.tagsets import NUPOS_FAMILY, from_nupos2
 
 WIDEST = 1000
 SHEET_FORMATS = (".xlsx", ".tsv", ".csv")
 
 
-def concordance(files: Iterable[str | Path], width: int = WIDTH, model: Path | None = None) -> Iterator[Citation]:
+def concordance(files: Paths, width: int = WIDTH, model: AnyPath | None = None) -> Iterator[Citation]:
     """Every token of some adorned files, with its context and the model's doubt of it."""
     if not 1 <= width <= WIDEST:
         raise UsageError(f"a context cannot be {width} characters wide", f"Choose a width from 1 to {WIDEST}")
@@ -36,7 +36,7 @@ def concordance(files: Iterable[str | Path], width: int = WIDTH, model: Path | N
         for each in adorned_inputs(files):
             with open_work(each.path) as (work, sentences):
                 weigh = _doubts_of_nupos2 if work.tagset == "nupos2" else doubts
-                yield cite(work, weigh(sentences, _labeller_for(work, each.path, model)), width)
+                yield cite(work, weigh(sentences, _labeller_for(work, each.path, optional(model))), width)
 
     return chain.from_iterable(by_file())
 
@@ -61,8 +61,8 @@ def _doubts_of_nupos2(sentences: Iterable[Sentence], labeller: Labeller) -> Iter
 
 
 def kwic(
-    files: Iterable[str | Path],
-    sheet: str | PathLike[str] | None,
+    files: Paths,
+    sheet: AnyPath | None,
     only: Filter | None = None,
     *,
     doubtful: int | None = None,
@@ -70,7 +70,7 @@ def kwic(
     seed: int = 0,
     sort: str | None = None,
     width: int = WIDTH,
-    model: Path | None = None,
+    model: AnyPath | None = None,
     overwrite: bool = False,
 ) -> int:
     """Write a correction sheet (.xlsx, .tsv or .csv; None for TSV on standard output), and return its number of rows.
@@ -78,7 +78,7 @@ def kwic(
     Of the tokens that pass `only`, take all, or the `doubtful` most doubtful words, or a `sample` drawn by `seed`.
     `sort` is text, spelling, left, right, ending or doubt; by default doubt with `doubtful`, and otherwise text.
     """
-    path = None if sheet is None else Path(sheet)
+    path = optional(sheet)
     if path and path.suffix.lower() not in SHEET_FORMATS:
         raise UsageError("the name does not say what kind of sheet to write", "End it in .xlsx, .tsv or .csv", path)
     if path and not overwrite and holds_corrections(path):
@@ -98,7 +98,7 @@ def kwic(
     suffix = path.suffix.lower()
     tags: dict[str, str] = {}
     for each in paths if suffix == ".xlsx" else ():
-        tags |= limits_of(each, model).tags
+        tags |= limits_of(each, optional(model)).tags
     with atomic_write(path) as stream:
         return write_sheet(rows(citations), stream, suffix, tags, width)
 

@@ -30,8 +30,8 @@ _INSTRUCTIONS = (
     ("Correct a value", "Type the right one under new_spe, new_reg, new_lem or new_pos."),
     ("Move a sentence end", "Type 1 under new_eos for the last token of a sentence, or 0 for any other."),
     ("Correct all like cases", "Also type all under action. Like cases have the same spe, reg, lem and pos."),
-    ("Split a word", "Under action: split th ende. Give each part's new_reg, new_lem and new_pos, as in: dt n1."),
-    ("Join a word to the next", "Under action: join. Give the new_reg, new_lem and new_pos of the whole."),
+    ("Split a word", "Under action: split th ende. The model labels the parts, or you can, as in: dt n1."),
+    ("Join a word to the next", "Under action: join. The model labels the whole, or you can."),
     ("Begin with an apostrophe", "Excel hides the first one typed, so type two and see that one shows."),
     ("Finish", "Save, then run: adorner apply SHEET FILE... -o FOLDER. Sort, filter or delete rows as you please."),
 )

@@ -1,6 +1,5 @@
 """Exporting one adorned file, or many."""
 
-from collections.abc import Iterable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +12,7 @@ from adorner.corpus.reader import open_work
 from adorner.errors import UsageError
 from adorner.export.formats import SUFFIXES, ExportOptions
 from adorner.extras import require
+from adorner.paths import AnyPath, Paths
 
 _LIBRARIES = {"parquet": "pyarrow", "xmi": "cassis"}
 
@@ -25,12 +25,12 @@ def export_file(source: Path, out: BinaryIO, options: ExportOptions) -> None:
 
 
 def export_files(
-    inputs: Iterable[str | Path],
-    output: str | Path | None,
+    inputs: Paths,
+    output: AnyPath | None,
     options: ExportOptions,
     *,
     jobs: int | None = None,
-    report: str | Path | None = None,
+    report: AnyPath | None = None,
     watcher: Watcher | None = None,
 ) -> Summary:
     """Export files and folders into the folder `output`. A file that fails does so alone, and is in the summary."""

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from adorner.corpus.reader import Paths, adorned_files, open_work
+from adorner.corpus.reader import adorned_files, open_work
 from adorner.export.table import TOKEN_COLUMNS, WORK_COLUMNS, batches, work_values
 from adorner.extras import require
+from adorner.paths import Paths
 
 if TYPE_CHECKING:
     import pandas

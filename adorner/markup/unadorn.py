@@ -9,11 +9,12 @@ from adorner.markup import syntax
 from adorner.markup.document import open_document
 from adorner.markup.ledger import ADDED_ATTRIBUTES, ADDED_ELEMENT
 from adorner.markup.profiles import CORRECTED, FIELDS
+from adorner.paths import AnyPath
 
 
-def unadorn_file(source: Path, out: BinaryIO) -> None:
+def unadorn_file(source: AnyPath, out: BinaryIO) -> None:
     """Take away what adorning added. From a file that another tool adorned, take away the token markup."""
-    with open_document(source) as document:
+    with open_document(Path(source)) as document:
         out.write(document.prolog())
         if document.instruction and document.is_mixed:
             chunks = _without_additions(document.chunks(), document.instruction.source)

@@ -6,11 +6,11 @@ import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
-
-from werkzeug.security import check_password_hash, generate_password_hash
+from typing import Any, NamedTuple
 
 from adorner.errors import UsageError
+from adorner.extras import require
+from adorner.paths import AnyPath
 from adorner.review.database import connect
 
 ROLES = ("contributor", "editor")
@@ -24,7 +24,11 @@ class User(NamedTuple):
     """An editor's edits stand at once; a contributor's are suggestions."""
 
 
-def add_account(database: Path, name: str, password: str, role: str = "contributor") -> None:
+def _security() -> Any:
+    return require("werkzeug.security", "review")
+
+
+def add_account(database: AnyPath, name: str, password: str, role: str = "contributor") -> None:
     """Make an account, or give one a new password and role and sign it out."""
     name = name.strip()
     if role not in ROLES:
@@ -33,14 +37,15 @@ def add_account(database: Path, name: str, password: str, role: str = "contribut
         raise UsageError(f"{name!r} cannot be a name", "Use letters, digits and spaces")
     if len(password) < _SHORTEST_PASSWORD:
         raise UsageError("the password is too short", f"Use at least {_SHORTEST_PASSWORD} characters")
-    with closing(connect(database)) as connection, connection:
-        connection.execute("REPLACE INTO accounts VALUES (?, ?, ?)", (name, role, generate_password_hash(password)))
+    hashed = _security().generate_password_hash(password)
+    with closing(connect(Path(database))) as connection, connection:
+        connection.execute("REPLACE INTO accounts VALUES (?, ?, ?)", (name, role, hashed))
         connection.execute("DELETE FROM sessions WHERE name = ? COLLATE NOCASE", (name,))
 
 
-def remove_account(database: Path, name: str) -> None:
+def remove_account(database: AnyPath, name: str) -> None:
     """The person's edits stay."""
-    with closing(connect(database)) as connection, connection:
+    with closing(connect(Path(database))) as connection, connection:
         if not connection.execute("DELETE FROM accounts WHERE name = ?", (name,)).rowcount:
             raise UsageError(f"has no account called {name!r}", "Check the name and --db", database)
         connection.execute("DELETE FROM sessions WHERE name = ? COLLATE NOCASE", (name,))
@@ -53,7 +58,7 @@ def roles_held(database: sqlite3.Connection) -> set[str]:
 def sign_in(database: sqlite3.Connection, name: str, password: str) -> str | None:
     """A new session's token, if the password is right."""
     account = database.execute("SELECT * FROM accounts WHERE name = ?", (name.strip(),)).fetchone()
-    if not account or not check_password_hash(account["password_hash"], password):
+    if not account or not _security().check_password_hash(account["password_hash"], password):
         return None
     token = secrets.token_urlsafe()
     with database:

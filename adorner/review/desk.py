@@ -62,7 +62,7 @@ class Desk:
 
     def __init__(self, database: sqlite3.Connection, paths: Sequence[Path], model: Path | None = None) -> None:
         self.lock = threading.Lock()
-        self.database = database
+        self.database, self._model = database, model
         self.words = Words(database, paths, model)
         self.edits = Edits(database)
         self.unwritten: set[str] = set()
@@ -210,7 +210,7 @@ class Desk:
         texts = {
             self.words.text_of(each.word).path: self.words.text_of(each.word) for each in self.standings(self.unwritten)
         }
-        edits = plan_edits(corrections, {path: text.limits for path, text in texts.items()}, [])
+        edits = plan_edits(corrections, {path: text.limits for path, text in texts.items()}, [], self._model)
         commit(edits, {path: path for path in texts}, user.name)
         if self.words.refresh():
             self._catch_up()

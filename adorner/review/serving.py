@@ -1,49 +1,56 @@
 """`adorner review`: serve the site."""
 
 import socket
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from waitress.server import create_server
 
+from adorner.corpus.reader import read_work
 from adorner.corrections.applying import commit, targets_in
 from adorner.corrections.log import login_name
 from adorner.errors import AdornerError, UsageError
+from adorner.extras import require
+from adorner.paths import AnyPath, Paths, optional
 from adorner.review.accounts import roles_held
-from adorner.review.app import create_app
 from adorner.review.database import DEFAULT_DATABASE, connect
 from adorner.review.desk import Desk
-from adorner.review.guards import is_loopback
 from adorner.sources.names import COMPRESSION_SUFFIXES
 
 
-def review(
-    files: Iterable[str | Path],
-    output: Path | None = None,
+def serve_review(
+    files: Paths,
+    output: AnyPath | None = None,
     *,
-    database: Path = DEFAULT_DATABASE,
+    database: AnyPath = DEFAULT_DATABASE,
     host: str = "127.0.0.1",
     port: int = 8765,
     allowed_hosts: Iterable[str] = (),
-    model: Path | None = None,
+    model: AnyPath | None = None,
     on_ready: Callable[[str], object] = print,
 ) -> None:
     """Serve a review of adorned files until interrupted, first giving `on_ready` the site's address.
 
     Corrections are written back to the files themselves or, given a folder for `output`, to copies made there.
     """
-    names = {name.lower() for name in allowed_hosts}
+    waitress, _ = require("waitress.server", "review"), require("flask", "review")
+    from adorner.review.app import create_app
+    from adorner.review.guards import is_loopback
+
+    database, targets = Path(database), targets_in(optional(output), files)
+    for source in targets:
+        read_work(source)  # A wrong file should not leave a new database behind.
+    names = {name.lower() for name in ([allowed_hosts] if isinstance(allowed_hosts, str) else allowed_hosts)}
     is_public = bool(names) or not is_loopback(host)
     with closing(connect(database)) as connection, _sole_use(database):
         if is_public and "editor" not in roles_held(connection):
             cause = "a site that others can reach needs named accounts, one of them an editor's"
             raise UsageError(cause, f"First run: adorner review --db {database} --add-user NAME --role editor")
         with _listening(host, port) as listener:
-            desk = Desk(connection, _working_copies(files, output), model)
+            desk = Desk(connection, _working_copies(targets), optional(model))
             app = create_app(desk, names | {host.lower(), socket.gethostname().lower()} if is_public else None)
-            server = create_server(app, sockets=[listener], max_request_body_size=1 << 21)
+            server = waitress.create_server(app, sockets=[listener], max_request_body_size=1 << 21)
             shown = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
             on_ready(f"http://{shown}:{listener.getsockname()[1]}/")
             server.run()
@@ -66,9 +73,8 @@ def _listening(host: str, port: int) -> socket.socket:
         raise AdornerError(f"cannot listen on {host}:{port} ({error.strerror})", "Choose another --port") from None
 
 
-def _working_copies(files: Iterable[str | Path], output: Path | None) -> list[Path]:
+def _working_copies(targets: Mapping[Path, Path]) -> list[Path]:
     """A copy that is already there holds the work of earlier sittings, and is kept."""
-    targets = targets_in(output, files)
     for target in targets.values():
         if target.suffix.lower() in COMPRESSION_SUFFIXES:
             raise UsageError("corrections cannot be written into a compressed file", "Name a folder with -o", target)

@@ -18,17 +18,27 @@ _XML_ROOT = re.compile(_PROLOGUE + rb"<(?:!DOCTYPE|(?:\w+:)?(?:TEI|teiCorpus)|ET
 _ARCHIVE = re.compile(rb"PK\x03\x04|%PDF-|\{\\rtf|\xd0\xcf\x11\xe0")
 
 
+def is_unadorned_xml(start: bytes) -> bool:
+    """Whether a file that begins so is a TEI or TCP text that has not been through adorner."""
+    start = _as_ascii(start)
+    return bool(_XML_ROOT.match(start)) and b"<?adorner " not in start
+
+
+def _as_ascii(start: bytes) -> bytes:
+    """Markup begins with the same letters in UTF-16 as in ASCII, given no byte-order mark and no zeros."""
+    return start.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"").lstrip()
+
+
 def format_of(start: bytes, extension: str) -> Format:
     """Go by the first bytes where they leave no doubt, and otherwise by the file's extension."""
     if _ARCHIVE.match(start):
-        cause = "this is a zip archive, a PDF or a word processor's file"
+        cause = "this is a zip archive, a PDF, a workbook or a word processor's file"
         raise AdornerError(cause, "Unpack it, or save it as XML or plain text", place="line 1")
     if start.startswith((BOM_UTF32_LE, BOM_UTF32_BE)):
         raise AdornerError(
             "the file is in UTF-32, which the XML parser cannot read", "Save it as UTF-8", place="line 1"
         )
-    # Markup begins with the same letters in UTF-16 as in ASCII, given no byte-order mark and no zeros.
-    start = start.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"").lstrip()
+    start = _as_ascii(start)
     if not start and extension not in TEXT_SUFFIXES:
         raise AdornerError("the file is empty", "Copy or download it again", place="line 1")
     if _WEB_PAGE.match(start):

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from adorner.corpus.reader import Paths, adorned_files, open_work
+from adorner.corpus.reader import adorned_files, open_work
+from adorner.paths import Paths
 from adorner.tagsets import NUPOS_FAMILY, analyses, broad_class
 
 _LABELS = attrgetter("spe", "reg", "lem", "pos")

@@ -8,6 +8,7 @@ from pathlib import Path
 from adorner.batch.atomic import atomic_write
 from adorner.errors import UsageError
 from adorner.extras import require
+from adorner.paths import AnyPath
 from adorner.stats.records import Cell, Table
 
 _SEPARATORS = {".tsv": "\t", ".csv": ","}
@@ -47,18 +48,18 @@ def _stored(cell: Cell) -> Cell:
     return round(cell, 2)
 
 
-def save_table(table: Table, path: Path) -> None:
+def save_table(table: Table, path: AnyPath) -> None:
     """As .tsv or .csv. The encoding mark makes a spreadsheet read it as UTF-8, and pandas passes over it."""
-    check_targets(table=path)
+    check_targets(table=(path := Path(path)))
     with atomic_write(path) as file, io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
         writer = csv.writer(text, delimiter=_SEPARATORS[path.suffix.lower()], lineterminator="\n")
         writer.writerow(table.columns)
         writer.writerows(map(_stored, row) for row in table.rows)
 
 
-def save_plot(table: Table, path: Path) -> None:
+def save_plot(table: Table, path: AnyPath) -> None:
     """The first rows as bars, in a .png, .svg or .pdf."""
-    check_targets(picture=path)
+    check_targets(picture=(path := Path(path)))
     rows, are_keywords = list(table.rows[:_MOST_BARS]), "log_likelihood" in table.columns
     column = table.columns.index("log_likelihood" if are_keywords else "count")
     rows.sort(key=lambda row: -float(row[column]))

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable
 
+from adorner.corrections.keys import fold, matcher
 from adorner.errors import AdornerError, UsageError
 from adorner.stats.counting import Word
 from adorner.stats.records import SUBJECTS, Cell, Table
@@ -41,7 +42,8 @@ def _common_tagset(*samples: Counter[Word]) -> str | None:
 
 
 def _has_lemma(word: Word, lemma: str) -> bool:
-    return any(own.casefold() == lemma.casefold() for _, own in word.parts())
+    fits = matcher((lemma,))
+    return any(fits(fold(own)) for _, own in word.parts())
 
 
 def _check_lemma(lemma: str | None, *samples: Counter[Word]) -> None:

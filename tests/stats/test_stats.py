@@ -78,7 +78,7 @@ def test_command(cli, sermon):
 
 def test_table_and_plot(cli, sermon, play, tmp_path):
     table, plot = tmp_path / "keys.csv", tmp_path / "keys.svg"
-    assert cli("stats", sermon, "--against", play, "-o", table, "--plot", plot).exit_code == 0
+    assert cli("stats", sermon, "--reference", play, "-o", table, "--plot", plot).exit_code == 0
     rows = list(csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines()))
     assert rows[0]["lemma"] == "virtue" and "'=A1" in [row["lemma"] for row in rows]
     assert "virtue" in plot.read_text(encoding="utf-8")

@@ -14,11 +14,13 @@ from adorner.cli import options
 def command(a: Path, b: Path, summary: bool) -> None:
     """List what differs between two adornments of a text.
 
-    The list is TSV on standard output. A and B may have different profiles, tagsets and word divisions.
+    A and B are files, or folders whose files have the same names. They may have different profiles, tagsets and word
+    divisions. The list is TSV on standard output.
 
     \b
-    Example:
+    Examples:
       adorner diff adorned/sermon.xml corrected/sermon.xml
+      adorner diff adorned corrected --summary
     """
     from itertools import chain
 

@@ -47,7 +47,7 @@ def command(inputs: tuple[Path, ...], output: Path | None, **settings: Any) -> N
     \b
     Examples:
       adorner kwic adorned -o doubts.xlsx --doubtful 200
-      adorner kwic adorned -o verbs.tsv --pos 'vv*' --sort ending
+      adorner kwic adorned -o verbs.tsv --pos "vv*" --sort ending
     """
     from dataclasses import fields
 

@@ -50,10 +50,6 @@ def command(
       adorner review --add-user NAME --role editor
       adorner review adorned --host 0.0.0.0
     """
-    from adorner.extras import require
-
-    for module in ("flask", "waitress"):
-        require(module, "review")
     if add_user is not None or remove_user is not None:
         from adorner.review.accounts import add_account, remove_account
 
@@ -67,10 +63,12 @@ def command(
         return
     if not inputs:
         raise click.UsageError("Name the adorned files to review.")
-    from adorner.review.serving import review
+    from adorner.review.serving import serve_review
 
     def announce(address: str) -> None:
         click.echo(f"Reviewing at {address} (Ctrl-C stops; edits are kept in {db})")
 
     click.echo("Reading the files, which takes longest the first time.", err=True)
-    review(inputs, output, database=db, host=host, port=port, allowed_hosts=allow_host, model=model, on_ready=announce)
+    serve_review(
+        inputs, output, database=db, host=host, port=port, allowed_hosts=allow_host, model=model, on_ready=announce
+    )

@@ -19,9 +19,9 @@ _SHOWN = 25
     help="What to count: `standard` is standard spellings, `changes` is each spelling with its standard one.  "
     "[default: lemmas; with --lemma, spellings]",
 )
-@click.option("--lemma", help="Count only the words with this lemma, and show every row.")
+@click.option("--lemma", metavar="PATTERN", help="Count only the words with this lemma, and show every row.")
 @click.option(
-    "--against",
+    "--reference",
     type=options.PATH,
     multiple=True,
     metavar="INPUT",
@@ -39,21 +39,22 @@ def command(
     inputs: tuple[Path, ...],
     of: str | None,
     lemma: str | None,
-    against: tuple[Path, ...],
+    reference: tuple[Path, ...],
     tagset: str | None,
     top: int | None,
     output: Path | None,
     plot: Path | None,
 ) -> None:
-    """Count lemmas, spellings, tags, names or standardisations, or find keywords.
+    """Count lemmas, spellings, tags or names, or find keywords.
 
-    An INPUT is an adorned file, a folder of them, or - for standard input.
+    An INPUT is an adorned file, a folder of them, or - for standard input. A PATTERN ignores case and accents, and may
+    hold * ? and [uv].
 
     \b
     Examples:
       adorner stats adorned --lemma virtue
       adorner stats adorned --of changes -o changes.tsv
-      adorner stats plays --against sermons --plot keywords.png
+      adorner stats plays --reference sermons --plot keywords.png
     """
     from adorner.stats.counting import count_words
     from adorner.stats.output import aligned, check_targets, save_plot, save_table
@@ -63,7 +64,9 @@ def command(
     of = of or ("lemmas" if lemma is None else "spellings")
     words = count_words(inputs)
     table = (
-        keywords(words, count_words(against), of, lemma, tagset) if against else frequencies(words, of, lemma, tagset)
+        keywords(words, count_words(reference), of, lemma, tagset)
+        if reference
+        else frequencies(words, of, lemma, tagset)
     )
     shown = table.top(top or (None if lemma else _SHOWN))
     if output:

@@ -84,7 +84,7 @@ export function drawWord(word, tags, { choose, take, rule }) {
 
 function fill(word) {
   const isDivided = fields.splits.checked || fields.joins.checked;
-  for (const name of LABELS) fields[name].value = isDivided ? "" : word[name];
+  for (const name of LABELS) Object.assign(fields[name], { value: isDivided ? "" : word[name], placeholder: isDivided ? "Left to the model" : "" });
   fields.spe.disabled = !word.has_spe;
   fields.eos.checked = word.eos === "1" && !fields.joins.checked;
   fields.joins.disabled = !word.following.length;
@@ -94,7 +94,7 @@ function fill(word) {
   fields.pos.oninput();
 }
 
-// A word that is divided anew needs all its labels given, so the form is emptied for them.
+// The old labels do not fit a word that is divided anew. The model supplies any that are left empty.
 function divide(word, box) {
   (box === fields.splits ? fields.joins : fields.splits).checked = false;
   fill(word);
@@ -102,7 +102,7 @@ function divide(word, box) {
     $("#meaning").textContent = "Put a space at each cut, and between the parts’ labels.";
     fields.split.focus();
   } else if (fields.joins.checked) {
-    $("#meaning").textContent = `Label the whole of “${word.tok}${word.touches_next ? "" : " "}${word.following[0]}”.`;
+    $("#meaning").textContent = `The whole is “${word.tok}${word.touches_next ? "" : " "}${word.following[0]}”.`;
     fields.pos.focus();
   }
 }

@@ -1,0 +1,17 @@
+"""Paths as callers give them."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+AnyPath = str | PathLike[str]
+Paths = AnyPath | Iterable[AnyPath]
+"""A file or folder, or several."""
+
+
+def listed(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
+
+
+def optional(path: AnyPath | None) -> Path | None:
+    return None if path is None else Path(path)
