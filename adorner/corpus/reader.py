@@ -5,9 +5,10 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from adorner.batch.files import XML_SUFFIXES, find_inputs
+from adorner.corpus.members import Members
 from adorner.corpus.records import Sentence, Token, Work
 from adorner.corpus.runs import Runs
 from adorner.corpus.survey import Habits, Survey
@@ -49,8 +50,20 @@ def _read(path: Path) -> Generator[Work | Sentence, None, None]:
             parser.close()
         if not survey.tokens:
             raise AdornerError(*_NO_TOKENS)
-        yield survey.work(stem(path))
-        yield from _sentences(opening, source, survey.habits())
+        yield (work := survey.work(stem(path)))
+        if survey.is_corpus:
+            members = Members(work)
+            parser = pull_parser((), target=members)
+            opening = list(_fed(parser, opening))
+            yield from map(members.assign, _sentences(opening, _fed(parser, source), survey.habits()))
+        else:
+            yield from _sentences(opening, source, survey.habits())
+
+
+def _fed(parser: Any, chunks: Iterable[bytes]) -> Iterator[bytes]:
+    for chunk in chunks:
+        parser.feed(chunk)
+        yield chunk
 
 
 def _sentences(opening: list[bytes], rest: Iterable[bytes], habits: Habits) -> Iterator[Sentence]:

@@ -16,7 +16,7 @@ def year_in(date: str) -> int | None:
 
 @dataclass(frozen=True, slots=True)
 class Work:
-    """One adorned file. What the file does not say is an empty string."""
+    """One adorned file, or one text of a `teiCorpus`. What the file does not say is an empty string."""
 
     id: str
     title: str
@@ -65,3 +65,5 @@ class Sentence:
     stream: int = 0
     """0 for the main text; each note, stage direction or figure has a number of its own."""
     kind: Kind = Kind.TEXT
+    work: Work | None = None
+    """In a `teiCorpus`, the text that it belongs to."""

@@ -50,6 +50,7 @@ class Survey:
 
     def __init__(self) -> None:
         self.tokens = 0
+        self.is_corpus = False
         self._instruction: Instruction | None = None
         self._root: Mapping[str, str] | None = None
         self._header: etree._Element | None = None
@@ -76,7 +77,7 @@ class Survey:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         name = local_name(tag).lower()
         if self._root is None:
-            self._root = attributes
+            self._root, self.is_corpus = attributes, name == "teicorpus"
         if name in _HEADERS and self._header is None and self._builder is None:
             self._builder = etree.TreeBuilder()
         if self._builder is not None:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 from unicodedata import normalize
 
+from adorner.corpus.members import by_work
 from adorner.corpus.records import Sentence, Work
 from adorner.export.formats import ExportOptions
 from adorner.export.rendering import TYPES_KEPT
@@ -81,6 +82,7 @@ def _sentence_blocks(work: Work, sentences: Iterable[Sentence], target: str | No
 
 
 def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
-    head = f"# newdoc id = {work.id}\n" + _comments(title=work.title, author=work.author, date=work.date)
-    out.write(head.encode())
-    out.writelines(map(str.encode, _sentence_blocks(work, sentences, options.tagset)))
+    for text, own in by_work(work, sentences):
+        head = f"# newdoc id = {text.id}\n" + _comments(title=text.title, author=text.author, date=text.date)
+        out.write(head.encode())
+        out.writelines(map(str.encode, _sentence_blocks(text, own, options.tagset)))

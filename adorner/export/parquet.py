@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from adorner.corpus.members import by_work
 from adorner.corpus.records import Sentence, Work
 from adorner.export.formats import ExportOptions
 from adorner.export.table import TOKEN_COLUMNS, WORK_COLUMNS, batches, work_values
@@ -18,9 +19,10 @@ def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: Exp
         [(name, constant[kind]) for name, kind in WORK_COLUMNS.items()]
         + [(name, types[kind]) for name, kind in TOKEN_COLUMNS.items()]
     )
-    about = {name: arrow.array([value], schema.field(name).type) for name, value in work_values(work).items()}
     with parquet.ParquetWriter(out, schema) as writer:
-        for columns in batches(work, sentences, options.tagset):
-            firsts = arrow.repeat(0, len(columns["id"]))
-            repeated = {name: value.take(firsts) for name, value in about.items()}
-            writer.write_table(arrow.table(repeated | columns, schema))
+        for text, own in by_work(work, sentences):
+            about = {name: arrow.array([value], schema.field(name).type) for name, value in work_values(text).items()}
+            for columns in batches(text, own, options.tagset):
+                firsts = arrow.repeat(0, len(columns["id"]))
+                repeated = {name: value.take(firsts) for name, value in about.items()}
+                writer.write_table(arrow.table(repeated | columns, schema))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import BinaryIO
 
+from adorner.corpus.members import by_work
 from adorner.corpus.records import Sentence, Work
 from adorner.export.formats import ExportOptions
 from adorner.export.rendering import once_a_type
@@ -22,10 +23,15 @@ def _cells(*values: object) -> str:
 
 
 def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
+    out.write(f"{_cells(*WORK_COLUMNS, *TOKEN_COLUMNS)}\n".encode())
+    for text, own in by_work(work, sentences):
+        _write_rows(text, own, out, options)
+
+
+def _write_rows(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
     labels = once_a_type(_cells, work, options.tagset)
     place = lru_cache(_cells)
     about = _cells(*work_values(work).values())
-    out.write(f"{_cells(*WORK_COLUMNS, *TOKEN_COLUMNS)}\n".encode())
     for number, sentence in enumerate(sentences, 1):
         opening = f"{about}\t{number}\t{sentence.kind.name.lower()}\t".encode()
         rows = [

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
+from adorner.corpus.members import by_work
 from adorner.corpus.records import Sentence, Work
 from adorner.export.formats import ExportOptions
 from adorner.export.rendering import once_a_type, xml_attributes, xml_text
@@ -39,4 +40,5 @@ def _lines(work: Work, sentences: Iterable[Sentence], options: ExportOptions) ->
 
 
 def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
-    out.writelines(map(str.encode, _lines(work, sentences, options)))
+    for text, own in by_work(work, sentences):
+        out.writelines(map(str.encode, _lines(text, own, options)))
