@@ -159,7 +159,6 @@ def test_dry_run_lists_and_writes_nothing(adorned, cli, tmp_path):
         ({"new_lem": "a\x07"}, "XML cannot"),
         ({"action": "delete"}, "cell V3 (action): 'delete' is not an action"),
         ({"action": "all"}, "no correction to make"),
-        ({"action": "join"}, "a joined word needs its reg"),
         ({"action": "split ki ng", "new_reg": "a"}, "needs 2 values of reg, and there are 1"),
         ({"action": "split ko ng", "new_reg": "a b", "new_lem": "a b", "new_pos": "n1 n1"}, "do not spell 'king'"),
     ],

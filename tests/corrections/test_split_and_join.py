@@ -173,3 +173,26 @@ def test_tokens_of_the_source_keep_their_own_attributes_in_step(adorned):
     assert [each.xpath("string(@xml:id)") for each in elements] == ["a", "aa", "b.1", "b.2", "d", "e"]
     assert (elements[1].get("lemma"), elements[1].get("lem"), elements[3].get("rend")) == ("dome", "dome", "hi")
     assert [token.tok for token in book.tokens() if token.eos] == ["Then"]
+
+
+def test_the_model_labels_what_a_split_or_join_leaves_empty(adorned, profile):
+    book = adorned("<p>The horse man rode untill the kingcame home.</p>", profile)
+    sheet = book.sheet({"horse": {"action": "join"}, "kingcame": {"action": "split king came", "new_reg": "King came"}})
+    book.apply(sheet)
+    applied = book.path.read_bytes()
+    assert book.apply(sheet) == [] and book.path.read_bytes() == applied
+    for _ in ("applied", "adorned again"):
+        found = [(t.reg, t.lem, t.pos, t.corrected) for t in map(book.token, ("horse man", "king", "came"))]
+        assert found == [
+            ("horseman", "horseman", "n1", ()),
+            ("King", "king", "n1", ("reg",)),
+            ("came", "come", "vvd", ("reg",)),
+        ]
+        assert book.gives_back_source()
+        book.readorn()
+
+
+def test_a_bare_join_is_refused_where_a_second_run_would_join_again(adorned):
+    book = adorned("<p>The horse man rode.</p>")
+    with pytest.raises(CorrectionError, match="Keep the tok column"):
+        book.apply([Correction(book.token("horse").id, join=1)])
