@@ -1,8 +1,6 @@
 """A model as one of NLTK's taggers."""
 
 from collections.abc import Iterable
-from os import PathLike
-from pathlib import Path
 
 from nltk.tag import TaggerI
 
@@ -10,13 +8,14 @@ from adorner.corpus.records import Sentence, Token
 from adorner.doubts import relabelled
 from adorner.errors import UsageError
 from adorner.labeller import Labeller
+from adorner.paths import AnyPath, optional
 
 
 class AdornerTagger(TaggerI):  # type: ignore[misc]
     """Tags tokens as they are given. `tag_sents` is much quicker than `tag` on each sentence, and sees more."""
 
-    def __init__(self, model: str | PathLike[str] | None = None, tagset: str = "nupos") -> None:
-        self._labeller = Labeller(None if model is None else Path(model), tagset)
+    def __init__(self, model: AnyPath | None = None, tagset: str = "nupos") -> None:
+        self._labeller = Labeller(optional(model), tagset)
 
     def tag(self, tokens: Iterable[str]) -> list[tuple[str, str]]:
         return self.tag_sents([tokens])[0]

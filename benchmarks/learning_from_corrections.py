@@ -51,7 +51,7 @@ def corrected(text: Path, base: Path, folder: Path, doubtful: int | None) -> Pat
 
 def errors(texts: list[Path], model: Path) -> list[int]:
     scores = evaluate(texts, model).scores
-    return [round(scores[each]["all"].cases * (1 - scores[each]["all"].percent / 100)) for each in MEASURES]
+    return [scores[each]["all"].cases - scores[each]["all"].right for each in MEASURES]
 
 
 def main() -> None:

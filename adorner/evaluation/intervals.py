@@ -24,4 +24,4 @@ def score_of(right: Array, cases: Array) -> Score | None:
     middle = share + _Z**2 / (2 * size)
     reach = _Z * sqrt(share * (1 - share) / size + (_Z / (2 * size)) ** 2)
     low, high = (max(0.0, end / (1 + _Z**2 / size)) for end in (middle - reach, middle + reach))
-    return Score(round(100 * share, 2), round(100 * low, 2), round(100 * high, 2), total)
+    return Score(round(100 * share, 2), round(100 * low, 2), round(100 * high, 2), int(right.sum()), total)

@@ -15,6 +15,7 @@ class Score:
     percent: float
     low: float
     high: float
+    right: int
     cases: int
 
 

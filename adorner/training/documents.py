@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from adorner import tagsets
 from adorner.batch.files import XML_SUFFIXES, find_inputs
-from adorner.corpus.reader import Paths, open_work
+from adorner.corpus.reader import open_work
 from adorner.corpus.records import Sentence
 from adorner.errors import AdornerError, UsageError
+from adorner.paths import Paths, listed
 from adorner.sources.names import STDIN, extension
 from adorner.sources.streams import open_bytes, text_chunks
 from adorner.training.formats import Column, Line, Uncontracted, sentences_in
@@ -34,17 +34,12 @@ class Document(NamedTuple):
     """False where the blocks are only runs of sentences."""
 
 
-def listed(paths: Paths) -> list[Path]:
-    several = [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
-    if not several:
-        raise UsageError("there is no corpus to read", "Name a file or a folder")
-    return several
-
-
 def labelled_files(paths: Paths) -> list[Path]:
     """The files named, and the labelled ones in the folders named."""
     if STDIN in (several := listed(paths)):
         raise UsageError("a labelled corpus cannot come from standard input", "Save it as a file and name that")
+    if not several:
+        raise UsageError("there is no corpus to read", "Name a file or a folder")
     found = (each.path for each in find_inputs(several, _SUFFIXES))
     return [path for path in found if path in several or not _stands_beside_a_corpus(path)]
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import regex
 
 from adorner.batch.files import find_inputs
-from adorner.corpus.reader import AnyPath, Paths
 from adorner.errors import UsageError
 from adorner.model import Model, load_model
+from adorner.paths import AnyPath, Paths, listed
 from adorner.resources import DEFAULT_MODEL
 from adorner.training.abbreviations import abbreviations_in
 from adorner.training.adapting import adapted
-from adorner.training.documents import labelled_files, listed
+from adorner.training.documents import labelled_files
 from adorner.training.fitting import Recipe, Report, fit
 from adorner.training.formats import Column
 from adorner.training.gathering import Gathered, gather, refuse_other_tags

@@ -44,7 +44,7 @@ def tokenised(paths: Sequence[Path], model: Model, folder: Path) -> Corpus:
                 with open_work(adorned) as (work, sentences):
                     corpus.add(Labelled(str(path), work.tagset, sentences))
     if not corpus.texts:
-        raise AdornerError("there are no words to learn from", "Give some running text", paths[0])
+        raise AdornerError("there are no words to learn from", "Give some running text", paths[0] if paths else None)
     return corpus
 
 

@@ -120,7 +120,7 @@ def test_abbreviations_are_found_and_sentences_read_on(cli, tmp_path):
 
 
 def test_unknown_words_take_after_their_kin(tmp_path):
-    stems = [a + b + "zom" for a in "bdfgklmn" for b in "aeiouy"]
+    stems = [a + b + "zomba" for a in "bdfgklmn" for b in "aeiouy"]
     lines = [f"{stem}{end}/{'XY'[place % 3 == 0]} ./P\n" for end in "ptsrdgk" for place, stem in enumerate(stems)]
     random.Random(0).shuffle(lines)
     train(written(tmp_path, "c.txt", "".join(lines)), tmp_path / "m")
