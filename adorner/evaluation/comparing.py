@@ -15,6 +15,7 @@ from adorner.tagging.lexicon import PIECE
 from adorner.training.documents import UNIVERSAL, Document
 
 NOT_JUDGED = -1
+_LONG_SILENCE = 500
 _NO_LEMMA = ("", "n/a")
 
 
@@ -41,8 +42,12 @@ class Comparer:
     def pairs(self, document: Document) -> Iterator[tuple[Sentence, list[Pair]]]:
         for batch in batches(document.sentences):
             found = {id(each[0]): each[1:] for each in relabelled(batch, self._labeller(batch, document.tagset))}
+            has_reg = _standardises(batch)
             for sentence in batch:
-                yield sentence, [self._pair(token, document.tagset, *found[id(token)]) for token in sentence.tokens]
+                yield (
+                    sentence,
+                    [self._pair(token, document.tagset, has_reg, *found[id(token)]) for token in sentence.tokens],
+                )
 
     def _labeller(self, batch: list[Sentence], tagset: str) -> Labeller:
         """Contractions are split where the reference splits them, as `adorn` would have it."""
@@ -53,7 +58,7 @@ class Comparer:
             self._labellers[splits] = Labeller(self._model, written, splits)
         return self._labellers[splits]
 
-    def _pair(self, token: Token, tagset: str, reading: Reading, ends: bool) -> Pair:
+    def _pair(self, token: Token, tagset: str, has_reg: bool, reading: Reading, ends: bool) -> Pair:
         given = reading.pos
         if self._model.is_nupos and self._tagset == UNIVERSAL:
             given = tagsets.universal(given, nupos.NAME, reading.lem)[0]
@@ -63,9 +68,15 @@ class Comparer:
         if token.is_word and not foreign and ILLEGIBLE not in token.spe:
             if token.lem not in _NO_LEMMA:
                 lemma = token.lem.lower() == reading.lem.lower()
-            if token.reg:
+            if token.reg and has_reg:
                 reg = token.reg == reading.reg or _plain(token.reg) == _plain(reading.reg)
         return Pair(wanted, given, lemma, reg, reading.is_known, ends)
+
+
+def _standardises(batch: list[Sentence]) -> bool:
+    """A file may leave out a standard spelling that is no change, so only a long silence shows that it has none."""
+    tokens = [token for sentence in batch for token in sentence.tokens]
+    return len(tokens) < _LONG_SILENCE or any(token.reg != token.spe for token in tokens)
 
 
 def _plain(spelling: str) -> str:

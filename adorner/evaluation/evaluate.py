@@ -25,6 +25,7 @@ from adorner.training.transitions import Order
 from adorner.training.wordlists import WordLists, read_wordlists
 
 OURS, VOTE = "adorner", "vote"
+_ANOTHER_LANGUAGE = 0.6
 
 
 def evaluate(
@@ -105,7 +106,10 @@ def _of_model(model: Model, paths: Sequence[Path], column: Column) -> Evaluation
     for document in _opened(paths, column):
         _refuse_mixture(document, tagset)
         verdicts.add(comparer.pairs(document))
-    return _sound(verdicts.evaluation(f"{model.facts.name} on {_named(paths)}"), model)
+    found = _sound(verdicts.evaluation(f"{model.facts.name} on {_named(paths)}"), model)
+    if found.unknown_share > _ANOTHER_LANGUAGE:
+        found.notes.append("The model lacks most of the words. Name one for this language with --model.")
+    return found
 
 
 def _refuse_mixture(document: Document, tagset: str) -> None:
@@ -115,14 +119,17 @@ def _refuse_mixture(document: Document, tagset: str) -> None:
 
 def _sound(found: Evaluation, model: Model) -> Evaluation:
     """Tags of another tagset are not errors, and must not be counted as such."""
-    if found.tagset not in tagsets.NUPOS_FAMILY or not model.is_nupos:
-        known = {*model.facts.tags, *(tag for row in found.matrix.values() for tag in row)}
-        counts = {tag: sum(row.values()) for tag, row in found.matrix.items() if not tagsets.is_punctuation(tag)}
-        if 2 * sum(count for tag, count in counts.items() if tag not in known) > sum(counts.values()):
-            examples = ", ".join([tag for tag in counts if tag not in known][:3])
-            note = f"Tags are not compared, since most of the reference's ({examples}) are not the model's."
-            scores = {measure: each for measure, each in found.scores.items() if measure not in ("pos", "broad")}
-            found = replace(found, scores=scores, confusions=[], matrix={}, bag_of_tags=[], notes=[note])
+    counts = {tag: sum(row.values()) for tag, row in found.matrix.items() if not tagsets.is_punctuation(tag)}
+    known = {*model.facts.tags, *(tag for row in found.matrix.values() for tag in row)}
+    mapped = model.is_nupos and found.tagset in (*tagsets.NUPOS_FAMILY, UNIVERSAL)
+    strange, notes = [] if mapped else [tag for tag in counts if tag not in known], []
+    if 2 * sum(map(counts.__getitem__, strange)) > sum(counts.values()):
+        notes = [
+            f"Tags are not compared, since most of the reference's ({', '.join(strange[:3])}) are not the model's."
+        ]
+    if notes or not counts:
+        scores = {measure: each for measure, each in found.scores.items() if measure not in ("pos", "broad")}
+        found = replace(found, scores=scores, confusions=[], matrix={}, bag_of_tags=[], notes=notes)
     if not found.scores:
         cause = "the corpus has no labels that can be compared with the model's"
         raise AdornerError(cause, "Check --model and --column, or give a corpus in the model's tagset")

@@ -62,6 +62,12 @@ class Evaluation:
     """By the number of tokens trained on, and measure."""
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def unknown_share(self) -> float:
+        """Of the tokens judged, from 0 to 1."""
+        groups = next(iter(self.scores.values()))
+        return groups["unknown"].cases / groups["all"].cases if "unknown" in groups else 0
+
     def percent(self, measure: str) -> float | None:
         return self.scores[measure]["all"].percent if measure in self.scores else None
 

@@ -29,8 +29,7 @@ def _by_measure(found: Evaluation, title: str, heading: str, rows: Mapping[str, 
 
 
 def summary(found: Evaluation) -> str:
-    groups = next(iter(found.scores.values()))
-    unknown = groups["unknown"].cases / groups["all"].cases if "unknown" in groups else 0
+    unknown = found.unknown_share
     return f"{found.tokens:,} tokens, tagset {found.tagset}; {unknown:.1%} of those judged are unknown to the model."
 
 

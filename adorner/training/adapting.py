@@ -37,6 +37,8 @@ def adapted(base: Model, corpus: Corpus, report: Report) -> Model:
     labels = list(Cleaning(corpus, WordLists()).labels if corpus.is_nupos else corpus.labels)
     for number in corrected.tolist():
         labels[number] = corpus.labels[number]
+    if not len(corrected):
+        report("No word is marked as corrected, so every label is taken to be right")
     report("Refining the weights")
     model = _refined(vocabulary, corpus, labels)
     report("Counting words")

@@ -16,7 +16,7 @@ from adorner.errors import AdornerError, UsageError
 from adorner.paths import Paths, listed
 from adorner.sources.names import STDIN, extension
 from adorner.sources.streams import open_bytes, text_chunks
-from adorner.training.formats import Column, Line, Uncontracted, sentences_in
+from adorner.training.formats import A_SHEET, Column, Line, Uncontracted, sentences_in
 
 UNIVERSAL, CUSTOM = "upos", "custom"
 _UNIVERSAL_TAG = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")
@@ -55,6 +55,8 @@ def _stands_beside_a_corpus(path: Path) -> bool:
 @contextmanager
 def open_document(path: Path, column: Column = "upos") -> Iterator[Document]:
     """The sentences of an XML file can be gone through only once, inside the block."""
+    if extension(path) in (".xlsx", ".ods"):
+        raise AdornerError(*A_SHEET, path)
     with open_bytes(path) as stream:
         opening = stream.peek().removeprefix(b"\xef\xbb\xbf").lstrip()
         if extension(path) not in XML_SUFFIXES and not opening.startswith((b"<?xml", b"<TEI")):

@@ -13,6 +13,9 @@ from adorner.tagging.lexicon import PIECE
 
 Column = Literal["upos", "xpos"]
 
+A_SHEET = ("this is a sheet or log of corrections", "Put it into the texts with `adorner apply`, and name those")
+
+_SHEET_HEADINGS = re.compile(r"""[\t,;]"?new_(?:spe|reg|lem|pos)\b|^when\twho\t""", re.IGNORECASE)
 _CONLLU_FIELDS = 10
 _CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?\t(?:[^\t]+\t){6}")
 _CONLLU_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
@@ -60,6 +63,8 @@ def sentences_in(lines: Sequence[Line], column: Column) -> Iterator[Sentence]:
     sample = [text for text, _ in zip(filled, range(_SAMPLE), strict=False)]
     if not sample:
         raise AdornerError("holds no labelled words", "Leave it out, or check that it was saved whole")
+    if any(map(_SHEET_HEADINGS.search, sample[:10])):
+        raise AdornerError(*A_SHEET)
     if any(map(_CONLLU_ROW.match, sample)):
         return _conllu(lines, column)
     if 2 * sum("\t" in text and not _SLASHED.match(text) for text in sample) > len(sample):

@@ -90,6 +90,12 @@ def test_tags_of_another_tagset_are_not_called_errors(cli, tmp_path, model):
     assert (result.exit_code, "no labels that can be compared" in result.output) == (1, True)
 
 
+def test_what_a_reference_does_not_label_is_not_judged(tmp_path):
+    words = '<w lemma="have">haue</w> <pc>,</pc> ' * 300
+    found = evaluate(written(tmp_path, "c.xml", f"<TEI><text><p>{words}</p></text></TEI>"))
+    assert {measure: found.percent(measure) for measure in found.scores} == {"lemma": 100}
+
+
 def test_folds_test_each_sentence_once_and_never_train_on_it():
     document = read_document(LATIN)
     everything = sorted(id(each.tokens) for each in document.sentences)

@@ -1,5 +1,6 @@
 import bz2
 import gzip
+from pathlib import Path
 
 import pytest
 
@@ -143,6 +144,12 @@ def test_sentences_share_blocks_and_each_has_its_end(read):
 def test_faults_name_file_place_and_cause(read, content, message):
     with pytest.raises(AdornerError, match=f"corpus.txt.*{message}"):
         read(content)
+
+
+@pytest.mark.parametrize("name", ["sheet-1.tsv", "sheet-1.xlsx", "corrected-1.log.tsv"])
+def test_a_sheet_is_not_a_corpus(name):
+    with pytest.raises(AdornerError, match="adorner apply"):
+        read_document(Path(__file__).parents[1] / "stored" / name)
 
 
 def test_what_stands_beside_a_corpus_is_passed_over(tmp_path):
