@@ -68,7 +68,7 @@ def refined(
 def _runs(blocks: Ints) -> list[tuple[int, int]]:
     """Runs of blocks, short enough that shuffling them mixes the texts."""
     firsts = np.unique(blocks[:-1] // _TOKENS_A_STEP, return_index=True)[1].tolist()
-    return list(zip(firsts, [*firsts[1:], len(blocks) - 1], strict=True))
+    return list(zip(firsts, [*firsts[1:], len(blocks) - 1], strict=False))
 
 
 @compiled
