@@ -124,9 +124,7 @@ def _sound(found: Evaluation, model: Model) -> Evaluation:
     mapped = model.is_nupos and found.tagset in (*tagsets.NUPOS_FAMILY, UNIVERSAL)
     strange, notes = [] if mapped else [tag for tag in counts if tag not in known], []
     if 2 * sum(map(counts.__getitem__, strange)) > sum(counts.values()):
-        notes = [
-            f"Tags are not compared, since most of the reference's ({', '.join(strange[:3])}) are not the model's."
-        ]
+        notes = [f"Tags are not compared, as most of the reference's ({', '.join(strange[:3])}) are not the model's."]
     if notes or not counts:
         scores = {measure: each for measure, each in found.scores.items() if measure not in ("pos", "broad")}
         found = replace(found, scores=scores, confusions=[], matrix={}, bag_of_tags=[], notes=notes)
