@@ -10,19 +10,17 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from adorner.batch.files import XML_SUFFIXES, find_inputs
-from adorner.corpus.reader import read_sentences, read_work
-from adorner.corpus.records import Work
+from adorner.corpus.reader import open_batches
 from adorner.corrections.columns import ATTRIBUTES, originals
 from adorner.corrections.concordance import WIDTH, Citation, cite
 from adorner.corrections.division import letters
-from adorner.doubts import Doubt
+from adorner.doubts import Doubts
 from adorner.errors import AdornerError, UsageError
 from adorner.paths import AnyPath
 from adorner.tagsets import convert
 
 SUMMARY_COLUMNS = ("count", "tok", "attribute", "a", "b")
 
-_UNASKED = Doubt(1.0, None, True)
 # Where the tokens differ, look ever further ahead for a run that shows the two are in step again.
 _REACHES = (16, 256, 8192)
 _RUN = 4
@@ -57,6 +55,8 @@ def _pairs(a: Path, b: Path) -> list[tuple[Path, Path]]:
     """A file against a folder is compared with its namesake there."""
     if not (a.is_dir() or b.is_dir()):
         return [(a, b)]
+    for file in (side for side in (a, b) if not side.is_dir()):
+        read_work(file)  # A name that is mistyped should be told as such.
     ones, others = ({each.name: each.path for each in find_inputs(side, XML_SUFFIXES)} for side in (a, b))
     for files, folder, partners in ((ones, b, others), (others, a, ones)):
         if folder.is_dir() and (lone := [path for name, path in files.items() if name not in partners]):
@@ -65,8 +65,7 @@ def _pairs(a: Path, b: Path) -> list[tuple[Path, Path]]:
 
 
 def _differences(a: Path, b: Path, width: int) -> Iterator[Difference]:
-    works = read_work(a), read_work(b)
-    for ones, others in _aligned(_in_file_order(a, works[0], width), _in_file_order(b, works[1], width), b):
+    for ones, others in _aligned(_in_file_order(a, width), _in_file_order(b, width), b):
         first, last = (ones or others)[0], (ones or others)[-1]
         if len(ones) == len(others) == 1 and _key(first) == _key(others[0]):
             was, now = originals(first.token), originals(others[0].token)
@@ -94,16 +93,16 @@ def _key(citation: Citation) -> str:
     return letters(citation.token.tok) or citation.token.tok
 
 
-def _in_file_order(path: AnyPath, work: Work, width: int) -> Iterator[Citation]:
+def _in_file_order(path: AnyPath, width: int) -> Iterator[Citation]:
     """Reading order would not do: it puts a note after its sentence, and the two may end that in different places."""
-    sentences = ((sentence, [_UNASKED] * len(sentence.tokens)) for sentence in read_sentences(path))
     early: list[tuple[int, int, Citation]] = []
     due = 1
-    for number, citation in enumerate(cite(work, sentences, width)):
-        heapq.heappush(early, (citation.token.ord, number, citation))
-        while early and early[0][0] <= due:
-            due += 1
-            yield heapq.heappop(early)[2]
+    with open_batches(path) as (work, batches):
+        for number, citation in enumerate(chain.from_iterable(cite(work, batches, Doubts.none, width))):
+            heapq.heappush(early, (citation.token.ord, number, citation))
+            while early and early[0][0] <= due:
+                due += 1
+                yield heapq.heappop(early)[2]
     yield from (citation for _, _, citation in sorted(early))
 
 

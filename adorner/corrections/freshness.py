@@ -30,6 +30,7 @@ def discrepancies(correction: Correction, token: Token, is_pending: bool) -> Ite
         elif has_moved_on and is_pending and now != wanted:
             cause = f"the row is stale: the {name} of {token.id} has since become {now!r}"
             yield correction.fault(name, cause, "Look at the word again in a new sheet")
+            is_pending = False  # Once is enough for a row.
 
 
 def _move(name: str) -> str:

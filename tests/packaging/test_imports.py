@@ -1,0 +1,50 @@
+"""Imports run one way: linguistic code knows no XML, and markup code no grammar."""
+
+import ast
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+LINGUISTIC = ("adorner.tokens", "adorner.tagging", "adorner.spelling", "adorner.labeller", "adorner.readings")
+MARKUP = ("adorner.markup", "adorner.sources")
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "adorner").rglob("*.py")
+}
+
+
+@cache
+def imports_of(module):
+    """Those inside functions too, and the packages that hold them."""
+    names = set()
+    for node in ast.walk(ast.parse(MODULES[module].read_bytes())):
+        if isinstance(node, ast.Import):
+            names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{module} has a relative import"
+            names.update(f"{node.module}.{alias.name}" for alias in node.names)
+    return {name.rsplit(".", depth)[0] for name in names for depth in range(name.count(".") + 1)}
+
+
+def routes(packages, banned):
+    """The chains of imports that lead from `packages` to anything `banned`."""
+    chains = [[module] for module in MODULES if module.startswith(packages)]
+    seen = {chain[0] for chain in chains}
+    for chain in chains:
+        for name in sorted(imports_of(chain[-1]) - seen):
+            seen.add(name)
+            if name in banned:
+                yield " -> ".join([*chain, name])
+            elif name in MODULES:
+                chains.append([*chain, name])
+
+
+@pytest.mark.parametrize(("packages", "banned"), [(LINGUISTIC, ("lxml", *MARKUP)), (MARKUP, LINGUISTIC)])
+def test_imports_run_one_way(packages, banned):
+    assert list(routes(packages, banned)) == []
+
+
+def test_a_route_through_other_modules_is_found():
+    assert next(routes(("adorner.pipeline",), ("lxml",))).count("->") > 1
