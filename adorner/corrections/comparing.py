@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from adorner.batch.files import XML_SUFFIXES, find_inputs
-from adorner.corpus.reader import open_batches
+from adorner.corpus.reader import open_batches, read_work
 from adorner.corrections.columns import ATTRIBUTES, originals
 from adorner.corrections.concordance import WIDTH, Citation, cite
 from adorner.corrections.division import letters

@@ -95,6 +95,8 @@ class StartTag:
             self._put_field(name, None if is_implied else values[name])
         others = [mark for mark in self.attributes.get("resp", "").split() if not mark.startswith(CORRECTED)]
         self.attributes["resp"] = " ".join([*others, *(CORRECTED + name for name in token.corrected)])
+        if not self.attributes["resp"]:
+            del self.attributes["resp"]
         self.put("cert", None)
 
     def place(self, token: Token, number: int, count: int, order: str | None, touches: tuple[bool, bool]) -> None:

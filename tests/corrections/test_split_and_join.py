@@ -180,6 +180,7 @@ def test_the_model_labels_what_a_split_or_join_leaves_empty(adorned, profile):
     sheet = book.sheet({"horse": {"action": "join"}, "kingcame": {"action": "split king came", "new_reg": "King came"}})
     book.apply(sheet)
     applied = book.path.read_bytes()
+    assert b'resp=""' not in applied
     assert book.apply(sheet) == [] and book.path.read_bytes() == applied
     for _ in ("applied", "adorned again"):
         found = [(t.reg, t.lem, t.pos, t.corrected) for t in map(book.token, ("horse man", "king", "came"))]

@@ -61,7 +61,7 @@ async function send(path, request) {
 
 async function correct(request, like, stays = false) {
   const { count, is_conflict } = await send("edit", { id: word.id, version: word.version, like, ...request });
-  const what = `${word.spe}: ${Object.keys(request.values).length ? describe(request, word) : "a query"}${count > 1 ? `, in ${count.toLocaleString("en")} places` : ""}`;
+  const what = `${word.spe}: ${Object.keys(request.values).length ? describe(request, word) : request.split ? "split" : request.join ? "joined" : "a query"}${count > 1 ? `, in ${count.toLocaleString("en")} places` : ""}`;
   if (is_conflict) say("Somebody changed this word first. Your edit is kept beside theirs, for an editor to settle.", true);
   else say(`${review.user.is_editor ? "Saved" : "Suggested"} ${what}`);
   await choose(is_conflict || stays || !table.rowOf(word.id) ? word.id : table.neighbour(1, true));

@@ -84,7 +84,7 @@ export function drawWord(word, tags, { choose, take, rule }) {
 
 function fill(word) {
   const isDivided = fields.splits.checked || fields.joins.checked;
-  for (const name of LABELS) Object.assign(fields[name], { value: isDivided ? "" : word[name], placeholder: isDivided ? "Left to the model" : "" });
+  for (const name of LABELS) Object.assign(fields[name], { value: isDivided ? "" : word[name], placeholder: isDivided ? "optional" : "" });
   fields.spe.disabled = !word.has_spe;
   fields.eos.checked = word.eos === "1" && !fields.joins.checked;
   fields.joins.disabled = !word.following.length;
