@@ -1,20 +1,24 @@
 """The model's opinion of sentences that are already tokenised: its own labels, or its doubt of theirs."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from adorner.arrays import lengths, offsets
+from adorner.arrays import Array, lengths, offsets
+from adorner.corpus.batches import Batch, Form
+from adorner.corpus.columns import Column, column_of
 from adorner.corpus.records import Sentence, Token
-from adorner.labeller import Labeller
-from adorner.passage import Passage, Reading
+from adorner.passage import Flags, Passage, Reading
 from adorner.tagging.lexicon import PIECE
 
-_TOKENS_AT_ONCE = 60_000
-_LABELS = attrgetter("reg", "lem", "pos")
+if TYPE_CHECKING:  # Comparing files and applying a sheet need no model, whose import is slow.
+    from adorner.labeller import Labeller
+
+TOKENS_AT_ONCE = 60_000
+"""The labeller reads period and names from a passage as a whole, so it wants as much as adorning gives it."""
+_GAPS = np.array(["", " ", "\n"], object)
 
 
 class Doubt(NamedTuple):
@@ -24,81 +28,87 @@ class Doubt(NamedTuple):
     is_known: bool
 
 
+class Doubts(NamedTuple):
+    """The `Doubt` of each token of a batch."""
+
+    confidence: Array
+    runners_up: Column[Reading | None]
+    is_known: Flags
+
+    @classmethod
+    def none(cls, batch: Batch) -> "Doubts":
+        size = len(batch.ids)
+        return cls(np.ones(size), Column([None], np.zeros(size, np.intp)), np.ones(size, np.bool_))
+
+    def of(self, tokens: Array) -> Iterator[Doubt]:
+        return map(Doubt, self.confidence[tokens].tolist(), self.runners_up.of(tokens), self.is_known[tokens].tolist())
+
+
 def batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     batch: list[Sentence] = []
     size = 0
     for sentence in sentences:
         batch.append(sentence)
         size += len(sentence.tokens)
-        if size >= _TOKENS_AT_ONCE:
+        if size >= TOKENS_AT_ONCE:
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
 
 
-def _blocks(sentences: list[Sentence]) -> list[list[Sentence]]:
-    blocks: dict[int, list[Sentence]] = {}
-    for sentence in sentences:
-        blocks.setdefault(sentence.block, []).append(sentence)
-    return list(blocks.values())
+def _passage(batch: Batch) -> tuple[Passage, Array]:
+    """A batch as given tokens, and the place in the batch of each. In the passage each block is whole."""
+    blocks = column_of(batch.blocks).codes
+    by_token = batch.spread(blocks)
+    order, sizes = np.argsort(by_token, kind="stable"), offsets(np.bincount(by_token))
+    gaps = np.where(np.roll(batch.starts_line[order], -1), 2, batch.space_after[order])
+    gaps[sizes[1:] - 1] = 1
+    words = Column(list(map(_unmarked, batch.forms.values)), batch.forms.codes[order])
+    letters = lengths(words.values)[words.codes]
+    starts = offsets(letters + (gaps > 0))[:-1]
+    text = "".join(np.column_stack([np.array(words.values, object)[words.codes], _GAPS[gaps]]).ravel().tolist())
+    kinds = np.array(batch.kinds, np.int32)[np.unique(blocks, return_index=True)[1]]
+    return Passage(text, starts[sizes[:-1]], kinds, given_starts=starts, given_ends=starts + letters), order
 
 
 def passage_of(sentences: list[Sentence]) -> tuple[Passage, list[Token]]:
-    """Sentences as given tokens, and those tokens in the passage's order, in which each block is whole."""
-    blocks = _blocks(sentences)
-    tokens = [token for block in blocks for sentence in block for token in sentence.tokens]
-    sizes = offsets(np.array([sum(len(each.tokens) for each in block) for block in blocks]))
-    words = [token.spe if token.tok.isascii() else _unmarked(token) for token in tokens]
-    gaps = [" " if token.space_after else "" for token in tokens]
-    for place, token in enumerate(tokens):
-        if token.starts_line:
-            gaps[place - 1] = "\n"
-    for last in sizes[1:].tolist():
-        gaps[last - 1] = " "
-    starts = offsets(lengths(words) + lengths(gaps))[:-1]
-    kinds = np.array([block[0].kind for block in blocks], np.int32)
-    text = "".join(map(str.__add__, words, gaps))
-    return Passage(text, starts[sizes[:-1]], kinds, given_starts=starts, given_ends=starts + lengths(words)), tokens
+    """Sentences as given tokens, and those tokens in the passage's order."""
+    passage, order = _passage(Batch.of(sentences))
+    return passage, list(Column([token for sentence in sentences for token in sentence.tokens], order))
 
 
-def _unmarked(token: Token) -> str:
+def _unmarked(form: Form) -> str:
     """The token with its strokes, whose reading is itself in doubt, unless a person has settled it."""
-    plain = token.tok.replace("|", "").replace("+", "")
-    return plain if "\u0304" in plain and "^" not in plain and "spe" not in token.corrected else token.spe
+    if "\u0304" not in form.tok or "^" in form.tok or "spe" in form.corrected:
+        return form.spe
+    return form.tok.replace("|", "").replace("+", "")
 
 
-def doubts(sentences: Iterable[Sentence], labeller: Labeller) -> Iterator[tuple[Sentence, list[Doubt]]]:
-    """Each sentence with a `Doubt` for each of its tokens. A word that a person has corrected is beyond doubt."""
-    for batch in batches(sentences):
-        passage, tokens = passage_of(batch)
-        found = iter(_doubts_in(passage, tokens, labeller))
-        in_blocks = {id(each): list(islice(found, len(each.tokens))) for block in _blocks(batch) for each in block}
-        yield from ((sentence, in_blocks[id(sentence)]) for sentence in batch)
-
-
-def _doubts_in(passage: Passage, tokens: list[Token], labeller: Labeller) -> Iterable[Doubt]:
+def doubts(batch: Batch, labeller: "Labeller") -> Doubts:
+    """A word that a person has corrected is beyond doubt."""
+    passage, order = _passage(batch)
     analysis = labeller.analyse(passage)
-    if analysis is None:
-        return ()
+    assert analysis is not None
+    forms, codes = batch.forms.values, batch.forms.codes[order]
     firsts = np.searchsorted(passage.given_starts, analysis.tokens.starts)
-    labels = labeller.readings.labels(map(_LABELS, tokens))[firsts]
+    labels = labeller.readings.labels(map(attrgetter("reg", "lem", "pos"), forms))[codes[firsts]]
     parted = np.flatnonzero(analysis.cuts)
-    pairs = (tokens[first : first + 2] for first in firsts[parted].tolist())
+    pairs = zip(Column(forms, codes[firsts[parted]]), Column(forms, codes[firsts[parted] + 1]), strict=True)
     labels[parted] = labeller.readings.labels(("", a.lem + PIECE + b.lem, a.pos + PIECE + b.pos) for a, b in pairs)
     confidence, runners_up = labeller.weigh(analysis, labels)
     runners_up[parted] = -1
-    whole = np.searchsorted(analysis.tokens.starts, passage.given_starts, side="right") - 1
-    settled = np.array([bool(token.corrected) or not token.is_word for token in tokens])
-    others = map([*labeller.readings.table, None].__getitem__, runners_up[whole].tolist())
-    columns = (np.where(settled, 1.0, confidence[whole]).tolist(), others, analysis.known[whole].tolist())
-    return map(Doubt._make, zip(*columns, strict=True))
+    whole = np.empty_like(order)
+    whole[order] = np.searchsorted(analysis.tokens.starts, passage.given_starts, side="right") - 1
+    settled = batch.forms.map(lambda form: bool(form.corrected) or not form.is_word, np.bool_)
+    numbers, others = np.unique(runners_up[whole], return_inverse=True)
+    readings = [labeller.readings.table[number] if number >= 0 else None for number in numbers.tolist()]
+    return Doubts(np.where(settled, 1.0, confidence[whole]), Column(readings, others), analysis.known[whole])
 
 
-def relabelled(sentences: Iterable[Sentence], labeller: Labeller) -> Iterator[tuple[Token, Reading, bool]]:
+def relabelled(sentences: Iterable[Sentence], labeller: "Labeller") -> Iterator[tuple[Token, Reading, bool]]:
     """Each token, a block at a time, with the model's own reading of it and whether it ends a sentence."""
     for batch in batches(sentences):
         passage, tokens = passage_of(batch)
         adornment = labeller.label(passage)
-        readings = map(adornment.table.__getitem__, adornment.readings.tolist())
-        yield from zip(tokens, readings, adornment.eos.tolist(), strict=True)
+        yield from zip(tokens, Column(adornment.table, adornment.readings), adornment.eos.tolist(), strict=True)

@@ -1,72 +1,96 @@
-"""Making tokens of token elements, and sentences of tokens."""
+"""Making tokens of token elements, and batches of tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from adorner.corpus.records import Sentence, Token
-from adorner.corpus.shapes import Content, Shape, labels_of
-from adorner.corpus.spacing import TAG, touch
-from adorner.corpus.streams import Streams
+import numpy as np
+
+from adorner.arrays import lengths, offsets
+from adorner.corpus.batches import Batch, Form
+from adorner.corpus.columns import Column, column_of
+from adorner.corpus.members import Members
+from adorner.corpus.records import Work
+from adorner.corpus.shapes import Shape
+from adorner.corpus.spacing import JOINED, TAG, touching
+from adorner.corpus.streams import Draft, Streams
 from adorner.corpus.survey import Habits
 from adorner.markup.transcription import transcriptions
 from adorner.passage import Kind
 
+_CELLS = 7
+"""How many a token has in a draft: its shape, id, number, text before, whether it opens a line, page and element."""
+
 
 class Assembly:
-    def __init__(self, habits: Habits) -> None:
+    def __init__(self, habits: Habits, members: Members | None) -> None:
         self.streams = Streams()
         self.count = 0
         self.element, self.kind, self.page = "", Kind.TEXT, ""
-        self._habits = habits
-        # Markup is transcribed far faster for many tokens at once, so they wait here for `take`.
-        self._untranscribed: dict[int, tuple[Token, list[Content]]] = {}
+        self._habits, self._members = habits, members
+        self._work: Work | None = None
+        self._drafts: list[Draft] = []
+        self._drafted = self._sentences = 0
 
-    def add(self, shapes: Iterable[Shape], ids: Iterable[str], texts_before: Iterable[str]) -> None:
-        """Take in token elements that follow one another."""
-        streams, stream, habits = self.streams, self.streams.current, self._habits
-        page, element = self.page, self.element
-        plain_space = None if habits.marks_spaces else " "
-        for shape, name, between in zip(shapes, ids, texts_before, strict=True):
-            tok, spe, reg, lem, pos, is_word = shape.labels
-            tokens, part = stream.tokens, shape.part
-            if part and part != "I" and tokens:
-                self._add_piece(shape.content, between)
-            elif tok:
-                self.count = count = self.count + 1
-                name = name.removesuffix(".1") if part else name
-                opens, stream.line_opens = stream.line_opens, False
-                token = Token(
-                    name, count, tok, spe, reg, lem, pos, False, is_word, True, opens, page, element,
-                    shape.cert, shape.corrected,
-                )  # fmt: skip
-                if not tokens:
+    def add(self, elements: Iterable[tuple[Shape, str, str]]) -> None:
+        """Take in token elements that follow one another, each with its id and the text before it."""
+        streams, stream = self.streams, self.streams.current
+        page, element, count = self.page, self.element, self.count
+        cells, opens, joins = stream.cells, stream.line_opens, stream.joins_next
+        for shape, name, between in elements:
+            if shape.part and shape.part != "I" and cells:
+                # A space parts the halves of "my selfe"; a newline between pieces is indentation.
+                cells[-_CELLS].add_piece(shape, " " if between.replace(TAG, "") == " " else "")
+            elif shape.has_text:
+                if not cells:
                     streams.open_sentence(self.kind)
-                elif shape.joins_left or stream.joins_next:
-                    tokens[-1].space_after = False
-                elif between != plain_space:
-                    tokens[-1].space_after = not touch(tokens[-1], token, between, habits)
-                tokens.append(token)
-                if shape.is_provisional and shape.content:
-                    stream.in_pieces = self._untranscribed[count] = token, [shape.content]
-            stream.joins_next = shape.joins_right
+                if shape.part:
+                    name = name.removesuffix(".1")
+                count += 1
+                between = JOINED if joins or shape.joins_left else between
+                cells += (shape.own() if shape.pieces else shape, name, count, between, opens, page, element)
+                opens = False
+            joins = shape.joins_right
             if shape.ends_sentence:
                 streams.end_sentence()
+                cells = stream.cells
+        self.count, stream.line_opens, stream.joins_next = count, opens, joins
 
-    def _add_piece(self, content: Content | None, between: str) -> None:
-        stream = self.streams.current
-        if content and stream.in_pieces and stream.in_pieces[0] is stream.tokens[-1]:
-            # A space parts the halves of "my selfe"; a newline between pieces is indentation.
-            space = " " if between.replace(TAG, "") == " " else ""
-            stream.in_pieces[1].append(content._replace(xml=space + content.xml))
-            self._untranscribed[stream.tokens[-1].ord] = stream.in_pieces
-
-    def take(self) -> list[Sentence]:
-        """The sentences finished since the last call."""
-        habits, waiting = self._habits, self._untranscribed.values()
-        fragments = ["".join(piece.xml for piece in pieces) for _, pieces in waiting]
-        for (token, pieces), tok in zip(waiting, transcriptions(fragments, habits.keyed, habits.config), strict=True):
-            labels = labels_of(pieces[0].attributes, tok or token.tok, pieces[0].in_w, habits.abbreviates)
-            token.tok, token.spe, token.reg, token.lem, token.pos, token.is_word = labels
-        self._untranscribed.clear()
-        finished = self.streams.finished.copy()
+    def batches(self, size: int) -> Iterator[Batch]:
+        """Of the finished sentences, each batch that has come to `size` tokens or to the end of a work."""
+        for draft in self.streams.finished:
+            if self._members and (work := self._members.work_of(draft.cells[1])) is not self._work:
+                yield from self.remainder()
+                self._work = work
+            self._drafts.append(draft)
+            self._drafted += len(draft.cells)
+            if self._drafted >= size * _CELLS:
+                yield from self.remainder()
         self.streams.finished.clear()
-        return finished
+
+    def remainder(self) -> Iterator[Batch]:
+        drafts, self._drafts, self._drafted = self._drafts, [], 0
+        if drafts:
+            yield self._batch(drafts)
+            self._sentences += len(drafts)
+
+    def _batch(self, drafts: Sequence[Draft]) -> Batch:
+        sentences, blocks, streams, kinds = map(list, zip(*drafts, strict=True))
+        cells: list[Any] = []
+        for sentence in sentences:
+            cells += sentence
+        shapes, ids, ords, between, opens, pages, elements = (cells[column::_CELLS] for column in range(_CELLS))
+        forms, starts_line = self._forms(column_of(shapes)), np.array(bytearray(opens), np.bool_)
+        bounds = offsets(lengths(sentences) // _CELLS)
+        space_after = ~np.roll(touching(forms, column_of(between), starts_line, self._habits), -1)
+        space_after[bounds[1:] - 1] = True
+        of_tokens = ids, ords, forms, space_after, starts_line, pages, elements
+        return Batch(*of_tokens, bounds, blocks, streams, kinds, self._work, self._sentences + 1)
+
+    def _forms(self, shapes: Column[Shape]) -> Column[Form]:
+        """Markup is transcribed far faster for many tokens at once, so it has waited until now."""
+        habits = self._habits
+        waiting = [shape for shape in shapes.values if shape.pieces]
+        toks = transcriptions(["".join(shape.pieces) for shape in waiting], habits.keyed, habits.config)
+        for shape, tok in zip(waiting, toks, strict=True):
+            shape.transcribe(tok, habits.abbreviates)
+        return Column([shape.form for shape in shapes.values], shapes.codes)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 
-from adorner.corpus.records import Sentence, Work
+from adorner.corpus.batches import Batch
+from adorner.corpus.records import Work
 from adorner.corpus.survey import Survey, id_of, local_name
 
 _OPENING_TOKENS = 200
@@ -50,12 +51,19 @@ class Members:
     def close(self) -> None:
         pass
 
-    def assign(self, sentence: Sentence) -> Sentence:
-        """Sentences must come in order, and after their markup has been fed."""
-        sentence.work = self._current = self._by_token.get(sentence.tokens[0].id, self._current)
-        return sentence
+    def work_of(self, first_id: str) -> Work | None:
+        """That of the sentence which opens with this token. Ask in order, and after its markup has been fed."""
+        self._current = self._by_token.get(first_id, self._current)
+        return self._current
 
 
-def by_work(file: Work, sentences: Iterable[Sentence]) -> Iterator[tuple[Work, Iterator[Sentence]]]:
-    """A file's sentences, grouped by the work that they belong to."""
-    return groupby(sentences, lambda sentence: sentence.work or file)
+def by_work(file: Work, batches: Iterable[Batch]) -> Iterator[tuple[Work, Iterator[Batch]]]:
+    """A file's batches, grouped by the work that they belong to, whose sentences are numbered from 1."""
+    return ((work, _numbered(own)) for work, own in groupby(batches, lambda batch: batch.work or file))
+
+
+def _numbered(batches: Iterable[Batch]) -> Iterator[Batch]:
+    number = 1
+    for batch in batches:
+        yield replace(batch, first_number=number)
+        number += len(batch.blocks)

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, cast
 
 from adorner.batch.files import XML_SUFFIXES, find_inputs
+from adorner.corpus.assembly import Assembly
+from adorner.corpus.batches import Batch
 from adorner.corpus.members import Members
 from adorner.corpus.records import Sentence, Token, Work
 from adorner.corpus.runs import Runs
@@ -18,6 +20,7 @@ from adorner.paths import AnyPath, Paths
 from adorner.sources import open_source, pull_parser
 from adorner.sources.names import stem
 
+_BATCH_SIZE = 30_000
 _NO_TOKENS = ("holds no <w> or <pc> tokens", "Run `adorner adorn` on it first")
 # Ids are written into every export as they stand.
 _NOT_IN_A_NAME = re.compile(r"""[\s<>&"|]""")
@@ -29,15 +32,22 @@ def adorned_files(paths: Paths) -> list[Path]:
 
 
 @contextmanager
+def open_batches(path: AnyPath, size: int = _BATCH_SIZE) -> Iterator[tuple[Work, Iterator[Batch]]]:
+    """As `open_work`, but with the sentences as columns. A batch ends once it has `size` tokens."""
+    # Opened inside a generator, so that a failure in the caller's block is not blamed on this file.
+    with closing(_read(Path(path), size)) as items:
+        yield cast(Work, next(items)), cast("Iterator[Batch]", items)
+
+
+@contextmanager
 def open_work(path: AnyPath) -> Iterator[tuple[Work, Iterator[Sentence]]]:
     """What a file says of itself, and its sentences. The file is read once, so it may be a pipe."""
-    # Opened inside a generator, so that a failure in the caller's block is not blamed on this file.
-    with closing(_read(Path(path))) as items:
-        yield cast(Work, next(items)), cast("Iterator[Sentence]", items)
+    with open_batches(path) as (work, batches):
+        yield work, chain.from_iterable(map(Batch.sentences, batches))
 
 
-def _read(path: Path) -> Generator[Work | Sentence, None, None]:
-    """The work first, then its sentences."""
+def _read(path: Path, size: int) -> Generator[Work | Batch, None, None]:
+    """The work first, then its batches."""
     with open_source(path) as source:
         survey, opening = Survey(), []
         parser = pull_parser((), target=survey)
@@ -51,13 +61,11 @@ def _read(path: Path) -> Generator[Work | Sentence, None, None]:
         if not survey.tokens:
             raise AdornerError(*_NO_TOKENS)
         yield (work := survey.work(stem(path)))
+        members, rest = None, iter(source)
         if survey.is_corpus:
-            members = Members(work)
-            parser = pull_parser((), target=members)
-            opening = list(_fed(parser, opening))
-            yield from map(members.assign, _sentences(opening, _fed(parser, source), survey.habits()))
-        else:
-            yield from _sentences(opening, source, survey.habits())
+            parser = pull_parser((), target=(members := Members(work)))
+            opening, rest = list(_fed(parser, opening)), _fed(parser, rest)
+        yield from map(_checked, _batches(opening, rest, survey.habits(), members, size))
 
 
 def _fed(parser: Any, chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -66,25 +74,26 @@ def _fed(parser: Any, chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield chunk
 
 
-def _sentences(opening: list[bytes], rest: Iterable[bytes], habits: Habits) -> Iterator[Sentence]:
-    runs = Runs(b"".join(opening), habits.abbreviates)
-    target = SentenceTarget(habits, runs)
-    parser = pull_parser((), target=target)
+def _batches(
+    opening: list[bytes], rest: Iterable[bytes], habits: Habits, members: Members | None, size: int
+) -> Iterator[Batch]:
+    runs, assembly = Runs(b"".join(opening), habits.abbreviates), Assembly(habits, members)
+    parser = pull_parser((), target=SentenceTarget(habits, runs, assembly))
     for chunk in chain(opening, rest):
         parser.feed(runs.lift(chunk))
-        yield from _checked(target.assembly.take())
+        yield from assembly.batches(size)
     parser.close()
-    yield from _checked(target.assembly.take())
-    if not target.assembly.count:
+    yield from assembly.batches(size)
+    yield from assembly.remainder()
+    if not assembly.count:
         raise AdornerError(*_NO_TOKENS)
 
 
-def _checked(sentences: list[Sentence]) -> list[Sentence]:
-    ids = [token.id for sentence in sentences for token in sentence.tokens]
-    if _NOT_IN_A_NAME.search("".join(ids)):
-        bad = next(filter(_NOT_IN_A_NAME.search, ids))
+def _checked(batch: Batch) -> Batch:
+    if _NOT_IN_A_NAME.search("".join(batch.ids)):
+        bad = next(filter(_NOT_IN_A_NAME.search, batch.ids))
         raise AdornerError(f"the token id {bad!r} is not an XML name", "Give the token a legal id")
-    return sentences
+    return batch
 
 
 def read_work(path: AnyPath) -> Work:

@@ -7,8 +7,10 @@ place. A run in a comment is therefore never asked for, and whatever is not lift
 
 import re
 from collections import deque
+from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 from uuid import uuid4
 
 from lxml import etree
@@ -17,19 +19,32 @@ from adorner.corpus.shapes import Shape, shape_of
 from adorner.corpus.survey import id_of
 from adorner.sources import pull_parser
 
-Run = tuple[list[Shape], list[str], list[str]]
-"""Tokens with only white space between them: their shapes, their ids, and the text before each."""
+Element = tuple[Shape, str, str]
+"""A token element's shape, its id, and the text before it."""
+
+
+class _Lifted(NamedTuple):
+    """The token elements of one chunk."""
+
+    number: int
+    shapes: list[Shape]
+    ids: list[str]
+    before: list[str]
+
 
 # No reader needs `ord`, which would make every element distinct.
-_TOKEN = re.compile(rb'(<(?:w|pc) [^>]*)id="([\w.-]+)"(?: ord="\d+")?([^>]*>[^<]*</(?:w|pc)>)')
+_TOKEN = re.compile(r'(<(?:w|pc) [^>]*)id="([\w.-]++)"(?: ord="\d++")?+([^>]*+>[^<]*+</(?:w|pc)>)', re.ASCII)
 # Away from its file, an element must read the same.
 _OWN_RULES = re.compile(rb"""\A[^>]*encoding\s*=\s*["'](?!utf-8)|<!DOCTYPE[^>]*\[""", re.IGNORECASE)
+# Bytes are handled as Latin-1, which costs only a copy and has no character for a chunk to cut in two.
+_BYTES = "latin-1"
+_SPACE = " \t\r\n"
 _ID = "_"
-_SHAPES_KEPT = 1 << 16
+_SHAPES_KEPT = 1 << 17
 
 
 @cache
-def _known(abbreviated: bool) -> dict[bytes, Shape]:
+def _known(abbreviated: bool) -> dict[str, Shape]:
     return {}
 
 
@@ -38,49 +53,49 @@ class Runs:
         self.target = f"run-{uuid4().hex}"
         """That of the processing instructions, which no file can hold of its own."""
         self._lifts, self._abbreviated = not _OWN_RULES.search(opening), abbreviated
-        self._waiting: deque[tuple[str, Run]] = deque()
+        self._waiting: deque[_Lifted] = deque()
         self._count = 0
         self._parser = pull_parser(())
 
     def lift(self, chunk: bytes) -> bytes:
         """The chunk with its runs taken out, and its lines numbered as before."""
-        parts = _TOKEN.split(chunk)
+        parts = _TOKEN.split(chunk.decode(_BYTES))
         shapes = self._shapes(parts[1::4], parts[3::4]) if self._lifts else None
         if not shapes:
             return chunk
+        self._count += 1
         before = parts[:-1:4]
-        starts = [index for index, text in enumerate(before) if not index or text.strip()]
-        ids = list(map(bytes.decode, parts[2::4]))
-        left: list[bytes] = []
-        for start, end in pairwise([*starts, len(shapes)]):
-            self._count += 1
-            spaces = before[start + 1 : end]
-            run = shapes[start:end], ids[start:end], ["", *map(bytes.decode, spaces)]
-            self._waiting.append((str(self._count), run))
-            left += before[start], b"<?%b %b%d?>" % (self.target.encode(), b"".join(spaces), self._count)
-        return b"".join([*left, parts[-1]])
+        self._waiting.append(_Lifted(self._count, shapes, parts[2::4], before))
+        starts = [0, *(index for index, text in enumerate(before) if text != " " and index and text.strip(_SPACE))]
+        left = [
+            f"{before[start]}<?{self.target} {''.join(before[start + 1 : end])}{self._count} {start} {end}?>"
+            for start, end in pairwise([*starts, len(shapes)])
+        ]
+        return "".join([*left, parts[-1]]).encode(_BYTES)
 
-    def claim(self, number: str) -> Run:
-        """The run whose place the parser has reached."""
-        while (waiting := self._waiting.popleft())[0] != number:
-            pass
-        return waiting[1]
+    def claim(self, place: str, text_before: str) -> Iterator[Element]:
+        """The run whose place the parser has reached: tokens with only white space between them."""
+        number, start, end = map(int, place.split())
+        while self._waiting[0].number != number:
+            self._waiting.popleft()
+        _, shapes, ids, before = self._waiting[0]
+        before[start] = text_before
+        return zip(shapes[start:end], ids[start:end], before[start:end])  # noqa: B905 - Equally long, and faster.
 
-    def _shapes(self, heads: list[bytes], tails: list[bytes]) -> list[Shape] | None:
+    def _shapes(self, heads: list[str], tails: list[str]) -> list[Shape] | None:
         """None if any is not what it seemed, which is left for the file's own parser to judge."""
-        known, stand_in = _known(self._abbreviated), b'id="%b"' % _ID.encode()
+        known, stand_in = _known(self._abbreviated), f'id="{_ID}"'
         elements = list(map(stand_in.join, zip(heads, tails, strict=True)))
-        shapes = list(map(known.get, elements))
-        new = self._parsed(list({element for element, shape in zip(elements, shapes, strict=True) if not shape}))
+        if len(known) > _SHAPES_KEPT:
+            _known.cache_clear()
+        new = self._parsed(list(set(elements).difference(known)))
         if new is None:
             return None
-        if len(known) > _SHAPES_KEPT:
-            known.clear()
         known |= new
-        return [shape or new[element] for element, shape in zip(elements, shapes, strict=True)]
+        return list(map(known.__getitem__, elements))
 
-    def _parsed(self, elements: list[bytes]) -> dict[bytes, Shape] | None:
-        xml = b"".join(elements)
+    def _parsed(self, elements: list[str]) -> dict[str, Shape] | None:
+        xml = "".join(elements).encode(_BYTES)
         try:
             self._parser.feed(b"<run>%b</run>" % xml)
             parsed = [(element.tag, dict(element.items()), element.text) for element in self._parser.close()]

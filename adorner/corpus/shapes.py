@@ -1,12 +1,12 @@
 """All that a token element says but its id, with what its profile leaves out filled in."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
-from sys import intern
 from typing import NamedTuple, Self
 
+from adorner.corpus.batches import Form
 from adorner.passage import ILLEGIBLE
 from adorner.tagsets import recognise
 from adorner.tokens.conventions import spelling_of
@@ -15,12 +15,7 @@ Attributes = Mapping[str, str]
 
 _KEYERS_MARKS = re.compile("[|+^~_∣¦]")
 _MARKS = re.compile(r"""[-.,;:!?()\[\]{}/"'`‘’“”„«»‹›¿¡—–…\u00b7\u037e\u0387]+""")
-_UNTIDY = re.compile(r"[\s●]")
 _CORRECTED = "corrected:"
-
-
-Labels = tuple[str, str, str, str, str, bool]
-"""`tok`, `spe`, `reg`, `lem`, `pos` and `is_word`. A plain tuple unpacks much faster than a named one."""
 
 
 class Content(NamedTuple):
@@ -31,11 +26,10 @@ class Content(NamedTuple):
     in_w: bool
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Shape:
-    labels: Labels
-    cert: float | None
-    corrected: tuple[str, ...]
+    form: Form
+    has_text: bool
     joins_left: bool
     joins_right: bool
     ends_sentence: bool
@@ -43,31 +37,27 @@ class Shape:
     """I, M or F for a piece of a word."""
     content: Content | None
     """Given where the file does not write `tok`."""
-    is_provisional: bool
-    """Whether `tok` is more than the bare content: for a piece, or a word with markup or keyers' marks in it."""
+    pieces: list[str] | None
+    """The XML to transcribe, where `tok` is more than the bare content: for a piece, markup or keyers' marks."""
 
     def raised(self) -> Self:
         """The same token inside a superscript."""
-        if not (self.content and self.labels[0]):
+        if not (self.content and self.has_text):
             return self
-        return replace(self, content=self.content._replace(xml=f"<sup>{self.content.xml}</sup>"), is_provisional=True)
+        xml = f"<sup>{self.content.xml}</sup>"
+        return replace(self, content=self.content._replace(xml=xml), pieces=[xml])
 
+    def own(self) -> Self:
+        """A copy for one token, which the next two methods may change."""
+        return replace(self, pieces=list(self.pieces or ()))
 
-def labels_of(attributes: Attributes, tok: str, in_w: bool, abbreviated: bool) -> Labels:
-    get = attributes.get
-    values = tok, get("spe", ""), get("reg") or get("norm", ""), get("lem") or get("lemma", ""), get("pos", "")
-    tok, spe, reg, lem, pos = map(_tidied if _UNTIDY.search("".join(values)) else intern, values)
-    spe = spe or (tok and spelling_of(tok, reg)) or tok
-    # Where punctuation is a <w> too, it is told by being its own tag, or outside NUPOS by its characters.
-    is_tagged_mark = _MARKS.fullmatch(tok) and pos and not recognise({pos})
-    if in_w and not is_tagged_mark and (any(map(str.isalnum, pos + tok)) or not (pos or abbreviated)):
-        return (tok, spe, reg or spe, lem or (spe if abbreviated and pos else ""), pos, True)
-    return (tok, spe, reg or spe, lem or spe, pos or spe, False)
+    def add_piece(self, piece: Self, space: str) -> None:
+        if self.pieces and piece.content:
+            self.pieces.append(space + piece.content.xml)
 
-
-def _tidied(value: str) -> str:
-    """White space is made single spaces, so that no writer meets a tab or a newline."""
-    return " ".join(value.replace("●", ILLEGIBLE).split())
+    def transcribe(self, tok: str, abbreviated: bool) -> None:
+        if tok and self.content:
+            self.form = _form(self.content.attributes, tok, self.content.in_w, abbreviated)
 
 
 def shape_of(attributes: Attributes, text: str, in_w: bool, abbreviated: bool, markup: str = "") -> Shape:
@@ -75,17 +65,44 @@ def shape_of(attributes: Attributes, text: str, in_w: bool, abbreviated: bool, m
     get = attributes.get
     tok, part, join = get("tok"), get("part", ""), get("join")
     part = part if part in ("I", "M", "F") else ""
+    form = _form(attributes, tok or text.strip() or (ILLEGIBLE if markup else ""), in_w, abbreviated)
+    content = None if tok else Content(markup + escape(text, quote=False), attributes, in_w)
     return Shape(
-        labels_of(attributes, tok or text.strip() or (ILLEGIBLE if markup else ""), in_w, abbreviated),
-        _certainty(attributes["cert"]) if "cert" in attributes else None,
-        _corrected(attributes["resp"]) if "resp" in attributes else (),
+        form,
+        bool(form.tok),
         join in ("left", "both"),
         join in ("right", "both"),
         (get("eos") == "1" or get("unit") == "sentence") and part in ("", "F"),
         part,
-        None if tok else Content(markup + escape(text, quote=False), attributes, in_w),
-        bool(part or markup or _KEYERS_MARKS.search(text)),
+        content,
+        [content.xml] if content and (part or markup or _KEYERS_MARKS.search(text)) else None,
     )
+
+
+def _form(attributes: Attributes, tok: str, in_w: bool, abbreviated: bool) -> Form:
+    get = attributes.get
+    values = tok, get("spe", ""), get("reg") or get("norm", ""), get("lem") or get("lemma", ""), get("pos", "")
+    tok, spe, reg, lem, pos = _tidied(values)
+    spe = spe or (tok and spelling_of(tok, reg)) or tok
+    cert = _certainty(attributes["cert"]) if "cert" in attributes else None
+    corrected = _corrected(attributes["resp"]) if "resp" in attributes else ()
+    # Where punctuation is a <w> too, it is told by being its own tag, or outside NUPOS by its characters.
+    is_tagged_mark = _MARKS.fullmatch(tok) and pos and not recognise({pos})
+    if (
+        in_w
+        and not is_tagged_mark
+        and (pos[:1].isalnum() or any(map(str.isalnum, pos + tok)) or not (pos or abbreviated))
+    ):
+        return Form(tok, spe, reg or spe, lem or (spe if abbreviated and pos else ""), pos, True, cert, corrected)
+    return Form(tok, spe, reg or spe, lem or spe, pos or spe, False, cert, corrected)
+
+
+def _tidied(values: Sequence[str]) -> Sequence[str]:
+    """White space is made single spaces, so that no writer meets a tab or a newline."""
+    together = "".join(values)
+    if together.isprintable() and " " not in together and "●" not in together:
+        return values
+    return [" ".join(value.replace("●", ILLEGIBLE).split()) for value in values]
 
 
 def _corrected(resp: str) -> tuple[str, ...]:

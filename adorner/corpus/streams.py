@@ -1,28 +1,35 @@
 """Gathering tokens into sentences, and sentences into reading order."""
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from adorner.corpus.records import Sentence, Token
-from adorner.corpus.shapes import Content
 from adorner.passage import Kind
+
+
+class Draft(NamedTuple):
+    """A finished sentence whose tokens are not yet columns."""
+
+    cells: list[Any]
+    block: int
+    stream: int
+    kind: Kind
 
 
 @dataclass(slots=True)
 class Stream:
     """The main text, or a note that interrupts it."""
 
-    finished: list[Sentence]
+    finished: list[Draft]
     """Where its sentences go. Those of a note wait with the stream that it interrupts."""
     number: int | None = None
     """Given with its first sentence, as is `block`, so that empty elements use up no numbers."""
     block: int | None = None
     kind: Kind = Kind.TEXT
-    tokens: list[Token] = field(default_factory=list)
-    waiting: list[Sentence] = field(default_factory=list)
+    cells: list[Any] = field(default_factory=list)
+    """What is known of the tokens of the open sentence."""
+    waiting: list[Draft] = field(default_factory=list)
     line_opens: bool = False
     joins_next: bool = False
-    in_pieces: tuple[Token, list[Content]] | None = None
-    """The last token whose `tok` has to be worked out from its content."""
     between: str = ""
     """The text since the last token, kept while a note is read."""
 
@@ -31,7 +38,7 @@ class Streams:
     """The streams that are open, innermost last."""
 
     def __init__(self) -> None:
-        self.finished: list[Sentence] = []
+        self.finished: list[Draft] = []
         self.current = Stream(self.finished, number=0)
         self._interrupted: list[Stream] = []
         self._blocks = self._notes = 0
@@ -48,11 +55,10 @@ class Streams:
 
     def end_sentence(self) -> None:
         stream = self.current
-        if stream.tokens:
-            stream.tokens[-1].eos = True
-            stream.finished.append(Sentence(stream.tokens, stream.block or 0, stream.number or 0, stream.kind))
+        if stream.cells:
+            stream.finished.append(Draft(stream.cells, stream.block or 0, stream.number or 0, stream.kind))
             stream.finished += stream.waiting
-            stream.tokens, stream.waiting = [], []
+            stream.cells, stream.waiting = [], []
 
     def end_block(self) -> None:
         self.end_sentence()
@@ -62,7 +68,7 @@ class Streams:
         outer = self.current
         outer.between = between
         self._interrupted.append(outer)
-        self.current = Stream(outer.waiting if outer.tokens else outer.finished)
+        self.current = Stream(outer.waiting if outer.cells else outer.finished)
 
     def resume(self) -> str:
         """Go back to the interrupted stream, and give the text that stood before the interruption."""

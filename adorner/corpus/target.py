@@ -1,12 +1,13 @@
 """The parser target that follows an adorned file's structure. It builds no tree, so memory stays flat."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
 from adorner.corpus.assembly import Assembly
-from adorner.corpus.runs import Runs
-from adorner.corpus.shapes import Attributes, Shape, shape_of
+from adorner.corpus.runs import Element, Runs
+from adorner.corpus.shapes import Attributes, shape_of
 from adorner.corpus.spacing import SPACE_ELEMENT, TAG
 from adorner.corpus.survey import XML_ID, Habits, folded, id_of, local_name
 from adorner.markup.roles import Role, Roles, Trait
@@ -39,8 +40,8 @@ class _Word(NamedTuple):
 
 
 class SentenceTarget:
-    def __init__(self, habits: Habits, runs: Runs) -> None:
-        self.assembly = Assembly(habits)
+    def __init__(self, habits: Habits, runs: Runs, assembly: Assembly) -> None:
+        self.assembly = assembly
         self._habits, self._runs, self._roles = habits, runs, Roles(habits.config)
         self._streams = self.assembly.streams
         self._described = lru_cache(maxsize=1 << 10)(self._describe)
@@ -86,20 +87,17 @@ class SentenceTarget:
             shape = shape_of(
                 word.attributes, self._taken_text(), word.in_w, self._habits.abbreviates, "".join(word.markup)
             )
-            self._add([shape], [id_of(word.attributes)], [word.between])
+            self._add([(shape, id_of(word.attributes), word.between)])
         else:
             self._leave()
 
     def pi(self, target: str, text: str | None) -> None:
         if target != self._runs.target:
             self._keep_markup(f"<?{target} {text or ''}?>")
-            return
-        shapes, ids, before = self._runs.claim(text or "")
-        if self._word:
-            self._text += (space + shape.labels[0] for space, shape in zip(before, shapes, strict=True))
+        elif self._word:
+            self._text += (space + shape.form.tok for shape, _, space in self._runs.claim(text or "", ""))
         elif not self._depth:
-            before[0] = self._taken_text()
-            self._add(shapes, ids, before)
+            self._add(self._runs.claim(text or "", self._taken_text()))
 
     def close(self) -> None:
         self._streams.end_block()
@@ -128,8 +126,10 @@ class SentenceTarget:
         if self._word and "tok" not in self._word.attributes:
             self._word.markup.append(escape(self._taken_text(), quote=False) + markup)
 
-    def _add(self, shapes: list[Shape], ids: list[str], before: list[str]) -> None:
-        self.assembly.add([shape.raised() for shape in shapes] if self._raised else shapes, ids, before)
+    def _add(self, elements: Iterable[Element]) -> None:
+        if self._raised:
+            elements = [(shape.raised(), name, before) for shape, name, before in elements]
+        self.assembly.add(elements)
 
     def _enter(self, element: _Element) -> None:
         assembly, role = self.assembly, element.role

@@ -1,11 +1,10 @@
 """The columns of a correction sheet, whatever its file format."""
 
 from binascii import crc_hqx
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from adorner.corpus.records import Token
-from adorner.corrections.concordance import Citation
 from adorner.corrections.records import Correction
 
 FORMAT_VERSION = 1
@@ -23,7 +22,6 @@ COLUMNS = (
     *("comment", "tok", "ord", "work", "page", "element", "confidence", "runner_up", "action", CHECK),
 )
 
-_THOUSANDTHS = [f"{share / 1000:.3f}" for share in range(1001)]
 _DIGEST_LENGTH = 4
 CHECK_PATTERN = rf"k[0-9a-f]{{{_DIGEST_LENGTH * len(ORIGINALS)}}}"
 
@@ -33,6 +31,7 @@ def originals(token: Token) -> dict[str, str]:
     return dict(zip(ORIGINALS, (token.spe, token.reg, token.lem, token.pos, "01"[token.eos], token.tok), strict=True))
 
 
+@lru_cache(1 << 16)
 def digest(value: str) -> str:
     return crc_hqx(value.encode(), 0xFFFF).to_bytes(_DIGEST_LENGTH // 2).hex()
 
@@ -50,19 +49,6 @@ def digests(check: str) -> dict[str, str]:
     """What `check_of` was made from; empty where there is no check."""
     starts = range(1, len(check), _DIGEST_LENGTH)
     return {name: check[start : start + _DIGEST_LENGTH] for name, start in zip(ORIGINALS, starts, strict=False)}
-
-
-def rows(citations: Iterable[Citation]) -> Iterator[Sequence[str]]:
-    """The cells under `COLUMNS`."""
-    for work, _, token, (confidence, other, _), left, right in citations:
-        spe, reg, lem, pos, eos, tok = token.spe, token.reg, token.lem, token.pos, "01"[token.eos], token.tok
-        yield (
-            token.id, left, spe, right, reg, lem, pos, eos,
-            "", "", "", "", "", "",
-            tok, str(token.ord), work.id, token.page, token.element,
-            _THOUSANDTHS[int(confidence * 1000 + 0.5)], f"{other.reg} / {other.lem} / {other.pos}" if other else "",
-            "", check_of(spe, reg, lem, pos, eos, tok),
-        )  # fmt: skip
 
 
 def action_of(correction: Correction) -> str:

@@ -4,9 +4,11 @@ import codecs
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise, repeat
 from pathlib import Path
 from typing import IO
+
+import numpy as np
 
 from adorner.corrections.columns import CHECK_PATTERN
 from adorner.errors import AdornerError
@@ -15,11 +17,12 @@ SEPARATORS = ("\t", ",", ";")
 
 # Stand-ins for the separator and the line end while a batch is worked on. XML text cannot hold them.
 _CELL, _ROW = "\x1f", "\x1e"
-_BATCH = 1000
+_BATCH = 300
 # A spreadsheet runs a cell that opens with one of these signs, but not after an apostrophe. A cell that already
 # has apostrophes there gets one more, so that taking one off always gives back the word.
 _RUNS = r"'*[=+\-@]"
-_OPENS_FORMULA = re.compile(rf"""{_CELL}(?=["'=+\-@])"?(?={_RUNS})""".encode())
+_OPENS_FORMULA = re.compile(f'"?(?={_RUNS})'.encode())
+_MAY_OPEN_FORMULA = np.isin(np.arange(256), list(b"'=+-@"))
 _GUARD = re.compile(rf"^'(?={_RUNS})")
 _SWALLOWED_ROW = re.compile(rf"{CHECK_PATTERN}.*\n|\n.*{CHECK_PATTERN}")
 
@@ -31,15 +34,25 @@ def write_delimited(rows: Iterable[Sequence[str]], stream: IO[bytes], separator:
     """
     stream.write(codecs.BOM_UTF8 * marked)
     lines = map(_CELL.join, rows)
-    # LibreOffice cuts CSV at semicolons too, unless the cell is in quotation marks.
-    lines = map(_quoted_where_needed if separator == "\t" else _all_quoted, lines)
     marks = bytes.maketrans(f"{_CELL}{_ROW}\t\r\n".encode(), f"{separator}\n   ".encode())
     count = 0
     while batch := list(islice(lines, _BATCH)):
-        cells = _OPENS_FORMULA.sub(rb"\g<0>'", f"{_CELL}{(_ROW + _CELL).join(batch)}{_ROW}".encode())
-        stream.write(cells[1:].replace((_ROW + _CELL).encode(), _ROW.encode()).translate(marks))
+        # LibreOffice cuts CSV at semicolons too, unless the cell is in quotation marks.
+        if separator == "\t":
+            batch = [_quoted_where_needed(line) if '"' in line else line for line in batch]
+        else:
+            batch = list(map(_all_quoted, batch))
+        stream.write(_guarded(_ROW.join([*batch, ""]).encode()).translate(marks))
         count += len(batch)
     return count
+
+
+def _guarded(cells: bytes) -> bytes:
+    codes = np.frombuffer(cells, np.uint8)
+    starts = np.append(0, np.flatnonzero((codes == ord(_CELL)) | (codes == ord(_ROW)))[:-1] + 1)
+    suspect = starts[_MAY_OPEN_FORMULA[codes[starts + (codes[starts] == ord('"'))]]].tolist()
+    places = [found.end() for found in map(_OPENS_FORMULA.match, repeat(cells), suspect) if found]
+    return b"'".join([cells[start:end] for start, end in pairwise([0, *places, len(cells)])])
 
 
 def _all_quoted(line: str) -> str:
@@ -47,8 +60,6 @@ def _all_quoted(line: str) -> str:
 
 
 def _quoted_where_needed(line: str) -> str:
-    if '"' not in line:
-        return line
     return _CELL.join([_all_quoted(cell) if '"' in cell else cell for cell in line.split(_CELL)])
 
 

@@ -1,12 +1,15 @@
 """Checking a set of corrections against files, and working out every edit before any is made."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
 
-from adorner.corpus.reader import read_sentences
+import numpy as np
+
+from adorner.corpus.batches import Batch, Form
+from adorner.corpus.reader import open_batches
 from adorner.corpus.records import Token
 from adorner.corrections import division
 from adorner.corrections.checking import Spot, edit_for, is_done
@@ -22,7 +25,7 @@ Likeness = tuple[str, ...]
 
 LIKE = ("spe", "reg", "lem", "pos")
 """What like cases have in common."""
-likeness: Callable[[Token], Likeness] = attrgetter(*LIKE)
+likeness: Callable[[Token | Form], Likeness] = attrgetter(*LIKE)
 
 
 @dataclass(slots=True)
@@ -95,24 +98,39 @@ def plan_edits(
     return {plan.path: with_labels(plan.edits, plan.path, model) for plan in plans}
 
 
-def _find(plan: _File, ids: Container[str], likenesses: Collection[object]) -> list[Spot]:
+def _find(plan: _File, ids: Collection[str], likenesses: Collection[object]) -> list[Spot]:
     spots: list[Spot] = []
     short: dict[int, list[Spot]] = {}
-    for sentence in read_sentences(plan.path):
-        tokens = sentence.tokens
-        plan.lettered_ids.update([token.id for token in tokens if token.id[-1:].isalpha()])
-        earlier = short.pop(sentence.block, [])
-        for spot in earlier:
-            spot.following.extend(tokens[:MOST_PARTS])
-        found = [
-            Spot(token, tokens[at : at + MOST_PARTS])
-            for at, token in enumerate(tokens, 1)
-            if (token.id in ids or (likenesses and likeness(token) in likenesses)) and token.id
-        ]
-        spots += found
-        if waiting := [spot for spot in earlier + found if len(spot.following) < MOST_PARTS]:
-            short[sentence.block] = waiting
+    with open_batches(plan.path) as (_, batches):
+        for batch in batches:
+            plan.lettered_ids.update([name for name in batch.ids if name[-1:].isalpha()])
+            for sentence in _concerned(batch, ids, likenesses, short).sentences():
+                tokens = sentence.tokens
+                earlier = short.pop(sentence.block, [])
+                for spot in earlier:
+                    spot.following.extend(tokens[:MOST_PARTS])
+                found = [
+                    Spot(token, tokens[at : at + MOST_PARTS])
+                    for at, token in enumerate(tokens, 1)
+                    if (token.id in ids or (likenesses and likeness(token) in likenesses)) and token.id
+                ]
+                spots += found
+                if waiting := [spot for spot in earlier + found if len(spot.following) < MOST_PARTS]:
+                    short[sentence.block] = waiting
     return spots
+
+
+def _concerned(batch: Batch, ids: Collection[str], likenesses: Collection[object], blocks: Collection[int]) -> Batch:
+    """The sentences with a token that is sought, or that may follow one closely in its block or in these `blocks`."""
+    sought = np.fromiter(map(ids.__contains__, batch.ids), np.bool_, len(batch.ids))
+    if likenesses:
+        sought |= batch.forms.map(lambda form: likeness(form) in likenesses, np.bool_)
+    block = batch.spread(np.array(batch.blocks))
+    order = np.argsort(block, kind="stable")
+    _, firsts = np.unique(block, return_index=True)
+    sought[firsts] |= np.isin(block[firsts], list(blocks))
+    near = np.convolve(sought[order], np.ones(MOST_PARTS + 1))[: len(order)] > 0
+    return batch.only(np.unique(batch.sentence_of(order[near])))
 
 
 def _missing(by_id: Mapping[str, list[Correction]], plans: list[_File]) -> Iterator[AdornerError]:

@@ -3,18 +3,20 @@
 import heapq
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
+import numpy as np
+
+from adorner.arrays import Array
+from adorner.corpus.batches import Form
+from adorner.corpus.columns import Column, column_of
 from adorner.corpus.records import Token
-from adorner.corrections.concordance import Citation
+from adorner.corrections.concordance import Citation, Citations
 from adorner.corrections.keys import fold, matcher
 from adorner.errors import UsageError
 from adorner.passage import ILLEGIBLE
-
-_CACHED_VALUES = 1 << 17
 
 SORT_KEYS: dict[str, Callable[[Citation], Any]] = {
     "spelling": lambda citation: fold(citation.token.spe),
@@ -58,41 +60,50 @@ def _any_part(matches: Callable[[str], object]) -> Callable[[str], object]:
     return lambda key: matches(key) or ("|" in key and any(map(matches, key.split("|"))))
 
 
-def is_damaged(token: Token) -> bool:
+def is_damaged(token: Token | Form) -> bool:
     return ILLEGIBLE in token.tok or "〈◊" in token.tok or "〈…" in token.tok
 
 
-def passing(citations: Iterable[Citation], only: Filter) -> Iterable[Citation]:
+def passing(citations: Citations, only: Filter) -> Citations:
+    batch = citations.batch
+    passes = np.ones(len(batch.ids), np.bool_)
     for name, matches in only.patterns().items():
-        citations = _matching(citations, name, matches)
+        forms = batch.forms
+        values = (
+            column_of(batch.elements)
+            if name == "element"
+            else Column(list(map(attrgetter(name), forms.values)), forms.codes)
+        )
+        passes &= Column(list(map(fold, values.values)), values.codes).map(matches, np.bool_)
     if only.words or only.unknown:
-        citations = (citation for citation in citations if citation.token.is_word)
+        passes &= batch.forms.map(attrgetter("is_word"), np.bool_)
     if only.unknown:
-        citations = (citation for citation in citations if not citation.doubt.is_known)
+        passes &= ~citations.doubts.is_known
     if only.damaged:
-        citations = (citation for citation in citations if is_damaged(citation.token))
-    return citations
+        passes &= batch.forms.map(is_damaged, np.bool_)
+    return replace(citations, tokens=citations.tokens[passes[citations.tokens]])
 
 
-def _matching(citations: Iterable[Citation], name: str, matches: Callable[[str], object]) -> Iterator[Citation]:
-    value_of = attrgetter(f"token.{name}")
-    passes = lru_cache(_CACHED_VALUES)(lambda value: bool(matches(fold(value))))
-    return (citation for citation in citations if passes(value_of(citation)))
+def most_doubtful(citations: Iterable[Citations], count: int) -> list[Citation]:
+    return _lowest(citations, count, lambda words: words.doubts.confidence[words.tokens])
 
 
-def most_doubtful(citations: Iterable[Citation], count: int) -> list[Citation]:
-    return _lowest(citations, count, SORT_KEYS["doubt"])
-
-
-def sampled(citations: Iterable[Citation], count: int, seed: int) -> list[Citation]:
+def sampled(citations: Iterable[Citations], count: int, seed: int) -> list[Citation]:
     draw = random.Random(seed).random
-    return _lowest(citations, count, lambda _: draw())
+    return _lowest(citations, count, lambda words: np.array([draw() for _ in range(len(words.tokens))]))
 
 
-def _lowest(citations: Iterable[Citation], count: int, key: Callable[[Citation], float]) -> list[Citation]:
+def _lowest(citations: Iterable[Citations], count: int, rank: Callable[[Citations], Array]) -> list[Citation]:
     """The words, never punctuation, that rank lowest, in text order."""
-    words = enumerate(citation for citation in citations if citation.token.is_word)
-    return [citation for _, citation in sorted(heapq.nsmallest(count, words, key=lambda pair: key(pair[1])))]
+
+    def candidates() -> Iterator[tuple[float, Citation]]:
+        for words in (passing(each, Filter(words=True)) for each in citations):
+            ranks = rank(words)
+            best = np.sort(np.argsort(ranks, kind="stable")[:count])
+            yield from zip(ranks[best].tolist(), replace(words, tokens=words.tokens[best]), strict=True)
+
+    lowest = heapq.nsmallest(count, enumerate(candidates()), key=lambda numbered: numbered[1][0])
+    return [citation for _, (_, citation) in sorted(lowest)]
 
 
 def ordered(citations: Iterable[Citation], order: str) -> Iterable[Citation]:

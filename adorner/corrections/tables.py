@@ -2,22 +2,26 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, tee
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from adorner.batch.atomic import atomic_stdout, atomic_write
-from adorner.corpus.reader import open_work
-from adorner.corpus.records import Sentence, Work
-from adorner.corrections.columns import COLUMNS, rows
-from adorner.corrections.concordance import WIDTH, Citation, cite
+from adorner.corpus.batches import Batch
+from adorner.corpus.columns import Column
+from adorner.corpus.reader import open_batches
+from adorner.corpus.records import Work
+from adorner.corrections.columns import COLUMNS
+from adorner.corrections.concordance import WIDTH, Citation, Citations, cite
 from adorner.corrections.delimited import write_delimited
 from adorner.corrections.inputs import adorned_inputs
 from adorner.corrections.limits import limits_of
+from adorner.corrections.rows import rows, rows_in_order
 from adorner.corrections.selection import Filter, most_doubtful, ordered, passing, sampled
 from adorner.corrections.sheets import holds_corrections
 from adorner.corrections.workbook import write_workbook
-from adorner.doubts import Doubt, doubts
+from adorner.doubts import TOKENS_AT_ONCE, Doubts, doubts
 from adorner.errors import UsageError
 from adorner.labeller import Labeller, kept_labeller
 from adorner.paths import AnyPath, Paths, optional
@@ -29,16 +33,20 @@ SHEET_FORMATS = (".xlsx", ".tsv", ".csv")
 
 def concordance(files: Paths, width: int = WIDTH, model: AnyPath | None = None) -> Iterator[Citation]:
     """Every token of some adorned files, with its context and the model's doubt of it."""
+    return chain.from_iterable(_cited(files, width, optional(model)))
+
+
+def _cited(files: Paths, width: int, model: Path | None) -> Iterator[Citations]:
     if not 1 <= width <= WIDEST:
         raise UsageError(f"a context cannot be {width} characters wide", f"Choose a width from 1 to {WIDEST}")
 
-    def by_file() -> Iterator[Iterator[Citation]]:
+    def by_file() -> Iterator[Citations]:
         for each in adorned_inputs(files):
-            with open_work(each.path) as (work, sentences):
+            with open_batches(each.path, TOKENS_AT_ONCE) as (work, batches):
                 weigh = _doubts_of_nupos2 if work.tagset == "nupos2" else doubts
-                yield cite(work, weigh(sentences, _labeller_for(work, each.path, optional(model))), width)
+                yield from cite(work, batches, partial(weigh, labeller=_labeller_for(work, each.path, model)), width)
 
-    return chain.from_iterable(by_file())
+    return by_file()
 
 
 def _labeller_for(work: Work, path: Path, model: Path | None) -> Labeller:
@@ -49,15 +57,10 @@ def _labeller_for(work: Work, path: Path, model: Path | None) -> Labeller:
     return labeller
 
 
-def _doubts_of_nupos2(sentences: Iterable[Sentence], labeller: Labeller) -> Iterator[tuple[Sentence, list[Doubt]]]:
+def _doubts_of_nupos2(batch: Batch, labeller: Labeller) -> Doubts:
     """The model weighs the tags under their newer names. It has no runner-up to offer under the older."""
-    as_written, to_rename = tee(sentences)
-    renamed = (
-        replace(sentence, tokens=[replace(token, pos=from_nupos2(token.pos)) for token in sentence.tokens])
-        for sentence in to_rename
-    )
-    for sentence, (_, weighed) in zip(as_written, doubts(renamed, labeller), strict=True):
-        yield sentence, [Doubt(doubt.confidence, None, doubt.is_known) for doubt in weighed]
+    forms = Column([form._replace(pos=from_nupos2(form.pos)) for form in batch.forms.values], batch.forms.codes)
+    return doubts(replace(batch, forms=forms), labeller)._replace(runners_up=Doubts.none(batch).runners_up)
 
 
 def kwic(
@@ -86,21 +89,22 @@ def kwic(
     if doubtful is not None and sample is not None:
         raise UsageError("the most doubtful words are not a random sample", "Give --doubtful or --sample, not both")
     paths = [each.path for each in adorned_inputs(files)]
-    citations = passing(concordance(paths, width, model), only or Filter())
+    cited = (passing(each, only or Filter()) for each in _cited(paths, width, optional(model)))
     if doubtful is not None:
-        citations = most_doubtful(citations, doubtful)
+        cells = rows(ordered(most_doubtful(cited, doubtful), sort or "doubt"))
     elif sample is not None:
-        citations = sampled(citations, sample, seed)
-    citations = ordered(citations, sort or ("text" if doubtful is None else "doubt"))
+        cells = rows(ordered(sampled(cited, sample, seed), sort or "text"))
+    else:
+        cells = rows_in_order(cited) if not sort or sort == "text" else rows(ordered(chain.from_iterable(cited), sort))
     if path is None:
         with atomic_stdout() as stream:
-            return write_delimited(chain([COLUMNS], rows(citations)), stream, "\t", marked=False) - 1
+            return write_delimited(chain([COLUMNS], cells), stream, "\t", marked=False) - 1
     suffix = path.suffix.lower()
     tags: dict[str, str] = {}
     for each in paths if suffix == ".xlsx" else ():
         tags |= limits_of(each, optional(model)).tags
     with atomic_write(path) as stream:
-        return write_sheet(rows(citations), stream, suffix, tags, width)
+        return write_sheet(cells, stream, suffix, tags, width)
 
 
 def write_sheet(

@@ -1,14 +1,20 @@
 """CoNLL-U, with Universal Dependencies' tags and features but no syntax."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import BinaryIO, NamedTuple
 from unicodedata import normalize
 
+import numpy as np
+
+from adorner.arrays import Array, lengths, offsets
+from adorner.corpus.batches import Batch, Form
+from adorner.corpus.columns import Column
 from adorner.corpus.members import by_work
-from adorner.corpus.records import Sentence, Work
+from adorner.corpus.records import Work
 from adorner.export.formats import ExportOptions
-from adorner.export.rendering import TYPES_KEPT
+from adorner.export.rendering import FORMS_KEPT, before_sentences, either, once_a_form, woven
 from adorner.passage import Kind
 from adorner.tagsets import NUPOS_FAMILY, analyses, convert, universal
 
@@ -26,63 +32,82 @@ class _Entry(NamedTuple):
     """The lines of a contraction's parts."""
 
 
-def _entry_maker(work: Work, target: str | None) -> Callable[[str, str, str, str, str], _Entry]:
-    def columns(form: str, lemma: str, tag: str) -> str:
+def _entry_maker(work: Work, target: str | None) -> Callable[[Form], _Entry]:
+    @lru_cache(FORMS_KEPT)
+    def analysis(lemma: str, tag: str) -> str:
         upos, features = universal(tag, work.tagset, lemma)
         xpos = convert(tag, work.tagset, target, lemma) if target else tag
-        return normalize("NFC", f"\t{form}\t{lemma or '_'}\t{upos}\t{xpos or '_'}\t{features}\t_\t_\t_\t")
+        return normalize("NFC", f"\t{lemma or '_'}\t{upos}\t{xpos or '_'}\t{features}\t_\t_\t_\t")
 
-    @lru_cache(maxsize=TYPES_KEPT)
-    def entry(tok: str, spe: str, reg: str, lem: str, pos: str) -> _Entry:
-        others = (
+    def entry(labels: Form) -> _Entry:
+        tok, spe, reg, lem, pos = labels[:5]
+        others = [
             f"|{name}={text.translate(_MISC_ESCAPES)}" for name, text in (("Reg", reg), ("Tok", tok)) if text != spe
-        )
+        ]
         form, misc = normalize("NFC", spe), normalize("NFC", "".join(others))
         parts = analyses(pos, lem) if work.tagset in NUPOS_FAMILY else [(pos, lem)]
         if len(parts) == 1:
-            return _Entry(form, columns(form, lem, pos), misc, ())
+            return _Entry(form, f"\t{form}{analysis(lem, pos)}", misc, ())
         # The file does not say where a contraction divides, so each part goes by its lemma.
-        words = tuple(columns(lemma or "_", lemma, tag) + "_\n" for tag, lemma in parts)
+        words = tuple(f"\t{normalize('NFC', lemma) or '_'}{analysis(lemma, tag)}_\n" for tag, lemma in parts)
         return _Entry(form, f"\t{form}" + "\t_" * 7 + "\t", misc, words)
 
-    return entry
+    return once_a_form(entry, work)
 
 
 def _comments(**values: str) -> str:
-    return normalize("NFC", "".join(f"# {name} = {value}\n" for name, value in values.items() if value))
+    return normalize("NFC", "".join([f"# {name} = {value}\n" for name, value in values.items() if value]))
 
 
-def _sentence_blocks(work: Work, sentences: Iterable[Sentence], target: str | None) -> Iterator[str]:
-    entry = _entry_maker(work, target)
-    block = None
-    for number, sentence in enumerate(sentences, 1):
-        lines, text, index = [], [], 1
-        for token in sentence.tokens:
-            form, columns, misc, words = entry(token.tok, token.spe, token.reg, token.lem, token.pos)
-            misc = f"Id={token.id}{misc}" if token.id else misc[1:]
-            if token.space_after:
-                text.append(form + " ")
-            else:
-                text.append(form)
-                misc = f"{misc}|SpaceAfter=No" if misc else "SpaceAfter=No"
-            if words:
-                lines.append(f"{index}-{index + len(words) - 1}{columns}{misc or '_'}\n")
-                lines += (f"{place}{word}" for place, word in enumerate(words, index))
-                index += len(words)
-            else:
-                lines.append(f"{index}{columns}{misc or '_'}\n")
-                index += 1
-        if sentence.stream == 0 and sentence.block != block:
-            block = sentence.block
-            yield "# newpar\n"
-        kind = "" if sentence.kind is Kind.TEXT else sentence.kind.name.lower()
-        page = sentence.tokens[0].page
-        yield _comments(sent_id=f"{work.id}-s{number}", page=page, kind=kind, text="".join(text).rstrip())
-        yield "".join(lines) + "\n"
+def _texts(batch: Batch, entries: Column[_Entry]) -> list[str]:
+    """Each sentence as it was printed."""
+    spaces = either(batch.space_after, " ")
+    spaces[batch.eos] = "\n"
+    return woven(batch, entries.map(attrgetter("form")), spaces).split("\n")[:-1]
 
 
-def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
-    for text, own in by_work(work, sentences):
-        head = f"# newdoc id = {text.id}\n" + _comments(title=text.title, author=text.author, date=text.date)
-        out.write(head.encode())
-        out.writelines(map(str.encode, _sentence_blocks(text, own, options.tagset)))
+def _numbers_and_endings(batch: Batch, entries: Column[_Entry]) -> tuple[Array, Array]:
+    """What starts each token's line, and what ends it, which for a contraction includes the lines of its parts."""
+    sizes = entries.map(lambda entry: len(entry.words) or 1, np.intp)
+    before = offsets(sizes)
+    firsts = before[:-1] - batch.spread(before[batch.bounds[:-1]]) + 1
+    numbers = Column(range(firsts.max() + 1), firsts).map(str)
+    endings = either(batch.space_after, "\n", "|SpaceAfter=No\n")
+    for token in np.flatnonzero(sizes > 1).tolist():
+        first, words = int(firsts[token]), entries.values[entries.codes[token]].words
+        numbers[token] = f"{first}-{first + len(words) - 1}"
+        endings[token] += "".join([f"{number}{word}" for number, word in enumerate(words, first)])
+    endings[batch.eos] += "\n"
+    return numbers, endings
+
+
+def _token_lines(batch: Batch, entries: Column[_Entry], comments: list[str]) -> str:
+    numbers, endings = _numbers_and_endings(batch, entries)
+    ids, misc = [name and f"Id={name}" for name in batch.ids], entries.map(attrgetter("misc"))
+    for token in np.flatnonzero(lengths(ids) == 0).tolist():
+        rest = misc[token] + endings[token]
+        misc[token], endings[token] = "", rest[1:] if rest[0] == "|" else "_" + rest
+    columns = entries.map(attrgetter("columns"))
+    return woven(batch, before_sentences(batch, comments), numbers, columns, ids, misc, endings)
+
+
+def write(work: Work, batches: Iterable[Batch], out: BinaryIO, options: ExportOptions) -> None:
+    for text, own in by_work(work, batches):
+        _write_work(text, own, out, options)
+
+
+def _write_work(work: Work, batches: Iterable[Batch], out: BinaryIO, options: ExportOptions) -> None:
+    head = f"# newdoc id = {work.id}\n" + _comments(title=work.title, author=work.author, date=work.date)
+    out.write(head.encode())
+    entry, paragraph = _entry_maker(work, options.tagset), None
+    for batch in batches:
+        entries = Column(list(map(entry, batch.forms.values)), batch.forms.codes)
+        comments = []
+        facts = batch.blocks, batch.streams, batch.kinds, batch.sentence_pages, _texts(batch, entries)
+        for number, block, stream, kind, page, text in zip(batch.sentence_numbers, *facts, strict=True):
+            is_new = stream == 0 and block != paragraph
+            paragraph = block if is_new else paragraph
+            name = "" if kind is Kind.TEXT else kind.name.lower()
+            about = _comments(sent_id=f"{work.id}-s{number}", page=page, kind=name, text=text)
+            comments.append("# newpar\n" * is_new + about)
+        out.write(_token_lines(batch, entries, comments).encode())

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from adorner.batch.files import XML_SUFFIXES
 from adorner.batch.outcomes import Summary, Watcher
 from adorner.batch.runner import run_batch
-from adorner.corpus.reader import open_work
+from adorner.corpus.reader import open_batches
 from adorner.errors import UsageError
 from adorner.export.formats import SUFFIXES, ExportOptions
 from adorner.extras import require
@@ -20,8 +20,8 @@ _LIBRARIES = {"parquet": "pyarrow", "xmi": "cassis"}
 def export_file(source: Path, out: BinaryIO, options: ExportOptions) -> None:
     """Write one adorned file to `out`."""
     writer = import_module(f"adorner.export.{options.to}")
-    with open_work(source) as (work, sentences):
-        writer.write(work, sentences, out, options)
+    with open_batches(source) as (work, batches):
+        writer.write(work, batches, out, options)
 
 
 def export_files(

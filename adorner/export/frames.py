@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from adorner.corpus.members import by_work
-from adorner.corpus.reader import adorned_files, open_work
-from adorner.export.table import TOKEN_COLUMNS, WORK_COLUMNS, batches, work_values
+from adorner.corpus.reader import adorned_files, open_batches
+from adorner.export.table import WORK_COLUMNS, token_values, work_values
 from adorner.extras import require
 from adorner.paths import Paths
 
@@ -20,11 +20,11 @@ def read_dataframe(paths: Paths, tagset: str | None = None) -> "pandas.DataFrame
     library = require("pandas", "pandas")
     works, frames = [], []
     for path in adorned_files(paths):
-        with open_work(path) as (work, sentences):
-            for text, own in by_work(work, sentences):
-                for columns in batches(text, own, tagset):
+        with open_batches(path) as (work, batches):
+            for text, own in by_work(work, batches):
+                for batch in own:
                     works.append(work_values(text))
-                    frames.append(library.DataFrame(columns, columns=list(TOKEN_COLUMNS)))
+                    frames.append(library.DataFrame(token_values(text, batch, tagset)))
     types = {name: "Int64" if kind is int else "category" for name, kind in WORK_COLUMNS.items()}
     about = library.DataFrame(works).astype(types)
     about = about.take(about.index.repeat([len(frame) for frame in frames])).reset_index(drop=True)

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from adorner.corpus.batches import Batch
 from adorner.corpus.members import by_work
-from adorner.corpus.records import Sentence, Work
+from adorner.corpus.records import Work
 from adorner.export.formats import ExportOptions
-from adorner.export.table import TOKEN_COLUMNS, WORK_COLUMNS, batches, work_values
+from adorner.export.table import TOKEN_COLUMNS, WORK_COLUMNS, token_values, work_values
 from adorner.extras import require
 
 
-def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
+def write(work: Work, batches: Iterable[Batch], out: BinaryIO, options: ExportOptions) -> None:
     arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
     types = {str: arrow.string(), int: arrow.int32(), bool: arrow.bool_()}
     # A dictionary column holds a long title once, here and in whatever loads the file.
@@ -20,9 +21,9 @@ def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: Exp
         + [(name, types[kind]) for name, kind in TOKEN_COLUMNS.items()]
     )
     with parquet.ParquetWriter(out, schema) as writer:
-        for text, own in by_work(work, sentences):
+        for text, own in by_work(work, batches):
             about = {name: arrow.array([value], schema.field(name).type) for name, value in work_values(text).items()}
-            for columns in batches(text, own, options.tagset):
-                firsts = arrow.repeat(0, len(columns["id"]))
+            for batch in own:
+                firsts = arrow.repeat(0, len(batch.ids))
                 repeated = {name: value.take(firsts) for name, value in about.items()}
-                writer.write_table(arrow.table(repeated | columns, schema))
+                writer.write_table(arrow.table(repeated | token_values(text, batch, options.tagset), schema))

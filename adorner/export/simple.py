@@ -1,36 +1,48 @@
 """XML with nothing but sentences and tokens, in reading order. `adorner.blf.yaml` describes it to BlackLab."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import BinaryIO
 
-from adorner.corpus.records import Sentence, Token, Work
+import numpy as np
+
+from adorner.corpus.batches import Batch, Form
+from adorner.corpus.records import Work
 from adorner.export.formats import ExportOptions
-from adorner.export.rendering import Render, once_a_type, xml_attributes, xml_text
+from adorner.export.rendering import (
+    before_sentences,
+    either,
+    once_a_form,
+    sentence_attributes,
+    woven,
+    xml_attributes,
+    xml_text,
+)
 
 
-def _rest_of_word(tok: str, spe: str, reg: str, lem: str, pos: str) -> str:
-    return f"{xml_attributes(tok=tok, reg=reg, lem=lem, pos=pos)}>{xml_text(spe)}</w>"
+def _rest_of_element(form: Form) -> str:
+    if not form.is_word:
+        return f">{xml_text(form.spe)}</c>"
+    tok, spe, reg, lem, pos = xml_text("\t".join(form[:5])).split("\t")
+    return f' tok="{tok}" reg="{reg}" lem="{lem}" pos="{pos}">{spe}</w>'
 
 
-def _element(token: Token, rest_of_word: Render) -> str:
-    name = f' id="{token.id}"' if token.id else ""
-    space = " " if token.space_after else ""
-    if token.is_word:
-        return f"<w{name}{rest_of_word(token.tok, token.spe, token.reg, token.lem, token.pos)}{space}"
-    end = ' type="sentence"' if token.eos else ""
-    return f"<c{name}{end}>{xml_text(token.spe)}</c>{space}"
-
-
-def _lines(work: Work, sentences: Iterable[Sentence], target: str | None) -> Iterator[str]:
-    rest_of_word = once_a_type(_rest_of_word, work, target)
+def write(work: Work, batches: Iterable[Batch], out: BinaryIO, options: ExportOptions) -> None:
+    rest_of_element = once_a_form(_rest_of_element, work, options.tagset)
     about = xml_attributes(id=work.id, title=work.title, author=work.author, date=work.date, year=work.year or "")
-    yield f'<?xml version="1.0" encoding="UTF-8"?>\n<work{about}>\n<text>\n'
-    for number, sentence in enumerate(sentences, 1):
-        place = xml_attributes(n=number, kind=sentence.kind.name.lower(), page=sentence.tokens[0].page)
-        elements = "".join([_element(token, rest_of_word) for token in sentence.tokens])
-        yield f"<s{place}>{elements.rstrip()}</s>\n"
-    yield "</text>\n</work>\n"
-
-
-def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
-    out.writelines(map(str.encode, _lines(work, sentences, options.tagset)))
+    out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<work{about}>\n<text>\n'.encode())
+    for batch in batches:
+        is_word, eos = batch.forms.map(attrgetter("is_word"), np.bool_), batch.eos
+        endings = either(batch.space_after, " ")
+        endings[eos] = "</s>\n"
+        elements = woven(
+            batch,
+            before_sentences(batch, [f"<s{attributes}>" for attributes in sentence_attributes(batch)]),
+            either(is_word, "<w", "<c"),
+            [name and f' id="{name}"' for name in batch.ids],
+            either(eos & ~is_word, ' type="sentence"'),
+            batch.forms.map(rest_of_element),
+            endings,
+        )
+        out.write(elements.encode())
+    out.write(b"</text>\n</work>\n")

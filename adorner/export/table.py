@@ -1,11 +1,12 @@
 """The table with a row a token, which TSV, Parquet and pandas all hold."""
 
-from collections.abc import Iterable, Iterator
-from itertools import repeat
 from operator import attrgetter
-from typing import Any
 
-from adorner.corpus.records import Sentence, Token, Work
+import numpy as np
+
+from adorner.arrays import Array
+from adorner.corpus.batches import Batch
+from adorner.corpus.records import Work
 from adorner.export.rendering import retagger
 
 WORK_COLUMNS = {"work": str, "title": str, "author": str, "date": str, "year": int}
@@ -14,32 +15,25 @@ TOKEN_COLUMNS = {
     "sentence": int, "kind": str, "page": str, "element": str, "id": str, "ord": int,
     "tok": str, "spe": str, "reg": str, "lem": str, "pos": str, "eos": bool, "is_word": bool, "space_after": bool,
 }  # fmt: skip
-_BATCH_ROWS = 50_000
 
 
 def work_values(work: Work) -> dict[str, str | int | None]:
     return dict(zip(WORK_COLUMNS, (work.id, work.title, work.author, work.date, work.year), strict=True))
 
 
-def batches(work: Work, sentences: Iterable[Sentence], tagset: str | None) -> Iterator[dict[str, list[Any]]]:
-    """The `TOKEN_COLUMNS`, some thousands of rows at a time."""
-    tokens: list[Token] = []
-    numbers: list[int] = []
-    kinds: list[str] = []
-
-    def batch() -> dict[str, list[Any]]:
-        columns: dict[str, list[Any]] = {"sentence": numbers, "kind": kinds}
-        columns |= {name: list(map(attrgetter(name), tokens)) for name in TOKEN_COLUMNS if name not in columns}
-        if tagset:
-            columns["pos"] = list(map(retagger(work, tagset), columns["pos"], columns["lem"]))
-        return columns
-
-    for number, sentence in enumerate(sentences, 1):
-        tokens += sentence.tokens
-        numbers += repeat(number, len(sentence.tokens))
-        kinds += repeat(sentence.kind.name.lower(), len(sentence.tokens))
-        if len(tokens) >= _BATCH_ROWS:
-            yield batch()
-            tokens, numbers, kinds = [], [], []
-    if tokens:
-        yield batch()
+def token_values(work: Work, batch: Batch, tagset: str | None) -> dict[str, Array | list[str] | list[int]]:
+    """The `TOKEN_COLUMNS`."""
+    retag = retagger(work, tagset)
+    return {
+        "sentence": batch.spread(np.array(batch.sentence_numbers)),
+        "kind": batch.spread([kind.name.lower() for kind in batch.kinds]),
+        "page": batch.pages,
+        "element": batch.elements,
+        "id": batch.ids,
+        "ord": batch.ords,
+        **{name: batch.forms.map(attrgetter(name)) for name in ("tok", "spe", "reg", "lem")},
+        "pos": batch.forms.map(lambda form: retag(form.pos, form.lem)),
+        "eos": batch.eos,
+        "is_word": batch.forms.map(attrgetter("is_word"), np.bool_),
+        "space_after": batch.space_after,
+    }

@@ -1,29 +1,25 @@
 """Plain text, a sentence a line."""
 
 from collections.abc import Iterable
-from functools import lru_cache
-from operator import attrgetter
 from typing import BinaryIO
 
 from unidecode import unidecode
 
-from adorner.corpus.records import Sentence, Work
+from adorner.corpus.batches import Batch, Form
+from adorner.corpus.records import Work
 from adorner.export.formats import ExportOptions
-from adorner.export.rendering import TYPES_KEPT
+from adorner.export.rendering import either, once_a_form, woven
 
 
-def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
-    value = attrgetter(options.field)
-
-    @lru_cache(maxsize=TYPES_KEPT)
-    def written(text: str) -> str:
+def write(work: Work, batches: Iterable[Batch], out: BinaryIO, options: ExportOptions) -> None:
+    def written(form: Form) -> str:
+        text: str = getattr(form, options.field) or form.reg
         if options.ascii:
             text = unidecode(text).strip() or "?"
         return text if options.as_printed else "_".join(text.split())
 
-    for sentence in sentences:
-        pieces = [
-            written(value(token) or token.reg) + (" " if token.space_after or not options.as_printed else "")
-            for token in sentence.tokens
-        ]
-        out.write("".join(pieces).rstrip().encode() + b"\n")
+    words = once_a_form(written, work)
+    for batch in batches:
+        endings = either(batch.space_after | (not options.as_printed), " ")
+        endings[batch.eos] = "\n"
+        out.write(woven(batch, batch.forms.map(words), endings).encode())

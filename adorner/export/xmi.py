@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, BinaryIO
 
+from adorner.corpus.batches import Batch
 from adorner.corpus.records import Sentence, Token, Work
 from adorner.export.formats import ExportOptions
 from adorner.export.rendering import retagger
@@ -65,8 +66,8 @@ class _Document:
         return str(cas.to_xmi())
 
 
-def write(work: Work, sentences: Iterable[Sentence], out: BinaryIO, options: ExportOptions) -> None:
+def write(work: Work, batches: Iterable[Batch], out: BinaryIO, options: ExportOptions) -> None:
     document = _Document(work, options.tagset)
-    for number, sentence in enumerate(sentences, 1):
+    for number, sentence in enumerate((each for batch in batches for each in batch.sentences()), 1):
         document.add_sentence(sentence, number)
     out.write(document.to_xmi().encode())

@@ -10,10 +10,11 @@ from typing import IO, NamedTuple
 from adorner.corpus.records import Token
 from adorner.corrections.applying import commit
 from adorner.corrections.checking import edit_for, is_done
-from adorner.corrections.columns import check_of, filled_in, originals, rows
+from adorner.corrections.columns import check_of, filled_in, originals
 from adorner.corrections.freshness import discrepancies
 from adorner.corrections.planning import Rule, overlaps, plan_edits
 from adorner.corrections.records import MOST_PARTS, Correction, Edit
+from adorner.corrections.rows import rows
 from adorner.corrections.tables import write_sheet
 from adorner.errors import AdornerError
 from adorner.review.accounts import User

@@ -1,17 +1,16 @@
 """Counting the words of adorned files, once for every table."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import NamedTuple
 
-from adorner.corpus.reader import adorned_files, open_work
+import numpy as np
+
+from adorner.corpus.reader import adorned_files, open_batches
 from adorner.paths import Paths
 from adorner.tagsets import NUPOS_FAMILY, analyses, broad_class
 
-_LABELS = attrgetter("spe", "reg", "lem", "pos")
-_IS_WORD = attrgetter("is_word")
 # EarlyPrint gives foreign words no lemma.
 _NO_LEMMA = ("", "n/a")
 _GAP = re.compile("〈.*〉|[•…]+")
@@ -39,9 +38,12 @@ def count_words(paths: Paths) -> Counter[Word]:
     """How often each word stands in the files or folders. Punctuation and wholly lost words are left out."""
     counts: Counter[Word] = Counter()
     for path in adorned_files(paths):
-        labels: Counter[tuple[str, str, str, str]] = Counter()
-        with open_work(path) as (work, sentences):
-            labels.update(map(_LABELS, filter(_IS_WORD, (token for each in sentences for token in each.tokens))))
+        labels: defaultdict[tuple[str, str, str, str], int] = defaultdict(int)
+        with open_batches(path) as (work, batches):
+            for batch in batches:
+                for form, count in zip(batch.forms.values, np.bincount(batch.forms.codes).tolist(), strict=True):
+                    if form.is_word:
+                        labels[form[1:5]] += count
         counts.update(
             {Word(*values, work.tagset): count for values, count in labels.items() if not _GAP.fullmatch(values[0])}
         )

@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from adorner.corpus.reader import open_work, read_sentences, read_tokens, read_work
+from adorner.corpus.reader import open_batches, open_work, read_sentences, read_tokens, read_work
 from adorner.corpus.records import Work
 from adorner.errors import AdornerError
 from adorner.markup.instruction import Instruction
@@ -186,7 +186,8 @@ def test_memory_is_flat(book):
     def peak(paragraphs):
         path = book(('<p><w lemma="a" pos="dt">a</w> <note><w>b</w></note></p>' + " " * 200) * paragraphs, OURS)
         tracemalloc.start()
-        count = sum(1 for _ in read_tokens(path))
+        with open_batches(path, 500) as (_, batches):
+            count = sum(len(batch.ids) for batch in batches)
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert count == 2 * paragraphs

@@ -9,10 +9,11 @@ import pytest
 
 from adorner.corpus.reader import read_tokens
 from adorner.corrections.applying import apply
+from adorner.corrections.delimited import read_delimited, unguarded
 from adorner.corrections.log import read_log
 from adorner.corrections.records import Correction
-from adorner.corrections.selection import ORDERS, Filter, ordered, passing
-from adorner.corrections.tables import concordance
+from adorner.corrections.selection import ORDERS, Filter
+from adorner.corrections.tables import kwic
 from adorner.errors import AdornerError
 
 KING = "w-0000002"
@@ -69,14 +70,15 @@ def people(open_site, accounts):
         ({"unknown": ""}, Filter(unknown=True)),
     ],
 )
-def test_the_site_finds_what_a_sheet_would_hold(alone, adorned_file, query, only, sort):
+def test_the_site_finds_what_a_sheet_would_hold(alone, adorned_file, tmp_path, query, only, sort):
     found, start = [], 0
     while start is not None:
         page = alone.get("words", sort=sort, start=start, **query)
         found += [(row["id"], row["left"], row["right"]) for row in page["rows"]]
         start = page["next"]
-    expected = ordered(passing(concordance([adorned_file]), only), sort)
-    assert found == [(each.token.id, each.left, each.right) for each in expected]
+    kwic(adorned_file, tmp_path / "sheet.tsv", only, sort=sort)
+    _, *rows = read_delimited(tmp_path / "sheet.tsv", "\t")
+    assert found == [(name, unguarded(left), unguarded(right)) for name, left, _, right, *_ in rows]
 
 
 def test_works_come_and_go_between_sittings_and_their_edits_wait(open_site, adorned_file):

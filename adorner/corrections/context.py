@@ -1,0 +1,76 @@
+"""The text on either side of each token. It runs over sentence ends but stays in its stream, so notes keep out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from adorner.arrays import Array, code_points, lengths, offsets
+from adorner.corpus.batches import Batch
+
+_SPACES = np.array(["", " "], object)
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    text: str
+    """The streams end to end, each with what the batches on either side hold of it."""
+    spans: Array
+    """For each token, where its left context starts and ends in `text`, and then its right."""
+
+    def sides(self, tokens: Array) -> tuple[list[str], list[str]]:
+        text, spans = self.text, self.spans[:, tokens].tolist()
+        lefts = [text[start:end].lstrip() for start, end in zip(*spans[:2], strict=True)]
+        rights = [text[start:end].rstrip() for start, end in zip(*spans[2:], strict=True)]
+        return lefts, rights
+
+
+class _Spelt(NamedTuple):
+    """A batch as it was printed."""
+
+    batch: Batch
+    texts: dict[int, str]
+    """By stream."""
+    streams: Array
+    """The place in `texts` of each token's stream."""
+    starts: Array
+    ends: Array
+    """In that text, with the space that follows."""
+
+
+def _spelt(batch: Batch) -> _Spelt:
+    numbers, streams = np.unique(batch.streams, return_inverse=True)
+    streams = batch.spread(streams)
+    order = np.argsort(streams, kind="stable")
+    spellings, codes = list(map(attrgetter("spe"), batch.forms.values)), batch.forms.codes
+    sizes = lengths(spellings)[codes] + batch.space_after
+    pieces = np.array(spellings, object)[codes[order]], _SPACES[batch.space_after[order].astype(np.intp)]
+    text, places = "".join(np.column_stack(pieces).ravel().tolist()), offsets(sizes[order])
+    bounds = places[offsets(np.bincount(streams))]
+    starts = np.empty_like(sizes)
+    starts[order] = places[:-1]
+    starts -= bounds[streams]
+    texts = [text[start:end] for start, end in pairwise(bounds.tolist())]
+    return _Spelt(batch, dict(zip(numbers.tolist(), texts, strict=True)), streams, starts, starts + sizes)
+
+
+def in_context(batches: Iterable[Batch], width: int) -> Iterator[tuple[Batch, Context]]:
+    """Right context is sought one batch ahead and no further, or a book of nothing but notes would be held whole."""
+    tails: dict[int, str] = {}
+    for spelt, following in pairwise(chain(map(_spelt, batches), [None])):
+        assert spelt is not None
+        heads = following.texts if following else {}
+        before = [tails.get(stream, "") for stream in spelt.texts]
+        so_far = list(map(str.__add__, before, spelt.texts.values()))
+        texts = [text + heads.get(stream, "")[:width] for stream, text in zip(spelt.texts, so_far, strict=True)]
+        tails = {0: tails.get(0, "")} | {n: text[-width - 1 :] for n, text in zip(spelt.texts, so_far, strict=True)}
+        text, bounds = "".join(texts), offsets(lengths(texts))
+        low, high = bounds[spelt.streams], bounds[spelt.streams + 1]
+        shift = low + lengths(before)[spelt.streams]
+        starts, ends = shift + spelt.starts, shift + spelt.ends
+        starts -= (starts > low) & (code_points(text)[starts - 1] == ord(" "))
+        spans = np.maximum(low, starts - width), starts, ends, np.minimum(high, ends + width)
+        yield spelt.batch, Context(text, np.stack(spans))
