@@ -18,7 +18,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = {
     "setup": "dev",
     "test": "test",
-    "export": "parquet,xmi",
+    "export": "parquet",
     "review": "review",
     "stats": "plot",
 }

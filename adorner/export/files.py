@@ -14,8 +14,6 @@ from adorner.export.formats import SUFFIXES, ExportOptions
 from adorner.extras import require
 from adorner.paths import AnyPath, Paths
 
-_LIBRARIES = {"parquet": "pyarrow", "xmi": "cassis"}
-
 
 def export_file(source: Path, out: BinaryIO, options: ExportOptions) -> None:
     """Write one adorned file to `out`."""
@@ -34,9 +32,9 @@ def export_files(
     watcher: Watcher | None = None,
 ) -> Summary:
     """Export files and folders into the folder `output`. A file that fails does so alone, and is in the summary."""
-    if options.to in _LIBRARIES:
-        require(_LIBRARIES[options.to], options.to)
-    if options.to == "parquet" and output is None:
-        raise UsageError("Parquet is not text, so it is not written to standard output", "Name a folder with -o")
+    if options.to == "parquet":
+        require("pyarrow", "parquet")
+        if output is None:
+            raise UsageError("Parquet is not text, so it is not written to standard output", "Name a folder with -o")
     job, suffix = partial(export_file, options=options), SUFFIXES[options.to]
     return run_batch(job, inputs, output, suffix, suffixes=XML_SUFFIXES, jobs=jobs, report=report, watcher=watcher)

@@ -1,73 +1,107 @@
-"""A UIMA CAS in DKPro Core's types, which INCEpTION knows. The whole work is held in memory."""
+"""A UIMA CAS in DKPro Core's types, which INCEpTION knows. Its text follows its annotations, so both can stream."""
 
+import shutil
 from collections.abc import Iterable
-from functools import cache
-from typing import Any, BinaryIO
+from operator import attrgetter
+from tempfile import TemporaryFile
+from typing import BinaryIO, NamedTuple
 
-from adorner.corpus.batches import Batch
-from adorner.corpus.records import Sentence, Token, Work
+import numpy as np
+
+from adorner.arrays import offsets
+from adorner.corpus.batches import Batch, Form
+from adorner.corpus.columns import Column
+from adorner.corpus.records import Work
 from adorner.export.formats import ExportOptions
-from adorner.export.rendering import retagger
-from adorner.extras import require
+from adorner.export.rendering import either, once_a_form, retagger, woven, xml_text
 from adorner.tagsets import universal
 
-_TYPES = ("Sentence", "Token", "Lemma", "POS", "SofaChangeAnnotation")
+_DKPRO = "http:///de/tudarmstadt/ukp/dkpro/core/api"
+_OPENING = (
+    "<?xml version='1.0' encoding='UTF-8'?>\n"
+    '<xmi:XMI xmlns:xmi="http://www.omg.org/XMI" xmlns:cas="http:///uima/cas.ecore"'
+    f' xmlns:type="{_DKPRO}/segmentation/type.ecore" xmlns:pos="{_DKPRO}/lexmorph/type/pos.ecore"'
+    f' xmlns:type0="{_DKPRO}/transform/type.ecore" xmi:version="2.0"><cas:NULL xmi:id="0"/>'
+)
+_SOFA = '<cas:Sofa xmi:id="1" sofaNum="1" sofaID="_InitialView" mimeType="text/plain" sofaString="'
+_FIRST_ID = 2
+_MOST_ANNOTATIONS = 4
+_MEMBERS_AT_ONCE = 10_000
 
 
-@cache
-def _type_system() -> Any:
-    return require("cassis", "xmi").load_dkpro_core_typesystem()
+class _Entry(NamedTuple):
+    """A token's share of the file."""
+
+    template: str
+    """Its annotations, as a format for their span, the token's id and then their own ids."""
+    annotations: int
+    text: str
+    length: int
+    """In UTF-16 code units, as Java counts."""
 
 
-class _Document:
-    """The text grows as annotations are made on it."""
+def _entry(form: Form, tag: str, upos: str) -> _Entry:
+    elements: list[str] = []
 
-    def __init__(self, work: Work, target: str | None) -> None:
-        self._work, self._retag = work, retagger(work, target)
-        self._types = {name: _type_system().get_type(name) for name in _TYPES}
-        self._pieces: list[str] = []
-        self._length = 0
-        self._annotations: list[Any] = []
+    def annotate(name: str, features: str) -> str:
+        number = f"{{{len(elements) + 2}}}"
+        elements.append(f'<{name} xmi:id="{number}" sofa="1" {{0}}{features}/>')
+        return number
 
-    def _annotate(self, type_name: str, begin: int, **features: Any) -> Any:
-        annotation = self._types[type_name](begin=begin, end=self._length, **features)
-        self._annotations.append(annotation)
-        return annotation
+    def literal(text: str) -> str:
+        return xml_text(text).replace("{", "{{").replace("}", "}}")
 
-    def _append(self, text: str) -> None:
-        self._pieces.append(text)
-        self._length += len(text)
+    links = ""
+    if form.lem:
+        links += ' lemma="' + annotate("type:Lemma", f' value="{literal(form.lem)}"') + '"'
+    if form.pos:
+        coarse = "" if upos == "_" else f' coarseValue="{upos}"'
+        links += ' pos="' + annotate("pos:POS", f' PosValue="{literal(tag)}"{coarse}') + '"'
+    if form.reg != form.spe:
+        annotate("type0:SofaChangeAnnotation", f' value="{literal(form.reg)}" operation="replace"')
+    annotate("type:Token", links + '{1} order="0"')
+    return _Entry("".join(elements), len(elements), xml_text(form.spe), len(form.spe.encode("utf-16-le")) // 2)
 
-    def _add_token(self, token: Token) -> None:
-        begin, features = self._length, {}
-        self._append(token.spe)
-        if token.lem:
-            features["lemma"] = self._annotate("Lemma", begin, value=token.lem)
-        if token.pos:
-            upos, _ = universal(token.pos, self._work.tagset, token.lem)
-            tag = self._retag(token.pos, token.lem)
-            features["pos"] = self._annotate("POS", begin, PosValue=tag, coarseValue=None if upos == "_" else upos)
-        if token.reg != token.spe:
-            self._annotate("SofaChangeAnnotation", begin, operation="replace", value=token.reg)
-        self._annotate("Token", begin, id=token.id or None, order=0, **features)
 
-    def add_sentence(self, sentence: Sentence, number: int) -> None:
-        begin = self._length
-        for token in sentence.tokens:
-            self._add_token(token)
-            if token.space_after and not token.eos:
-                self._append(" ")
-        self._annotate("Sentence", begin, id=f"{self._work.id}-s{number}")
-        self._append("\n")
+class _Annotator:
+    """Counts ids and offsets on from batch to batch."""
 
-    def to_xmi(self) -> str:
-        cas = require("cassis", "xmi").Cas(_type_system(), sofa_string="".join(self._pieces), sofa_mime="text/plain")
-        cas.add_all(self._annotations)
-        return str(cas.to_xmi())
+    def __init__(self, work: Work) -> None:
+        self.next_id, self._offset, self._work = _FIRST_ID, 0, work
+
+    def annotations(self, batch: Batch, entries: Column[_Entry]) -> str:
+        sizes = entries.map(attrgetter("length"), np.intp)
+        begins = offsets(sizes + batch.space_after) + self._offset
+        numbers = offsets(entries.map(attrgetter("annotations"), np.intp) + batch.eos) + self.next_id
+        self.next_id, self._offset = int(numbers[-1]), int(begins[-1])
+        spans = map('begin="{}" end="{}"'.format, begins.tolist(), (begins[:-1] + sizes).tolist())
+        names = [name and f' id="{name}"' for name in batch.ids]
+        ids = ((numbers + step).tolist() for step in range(_MOST_ANNOTATIONS))
+        tokens = list(map(str.format, entries.map(attrgetter("template")), spans, names, *ids))
+        for count, first, stop in zip(batch.sentence_numbers, batch.bounds[:-1], batch.bounds[1:], strict=True):
+            span, name = f'begin="{begins[first]}" end="{begins[stop] - 1}"', f"{self._work.id}-s{count}"
+            tokens[stop - 1] += f'<type:Sentence xmi:id="{numbers[stop] - 1}" sofa="1" {span} id="{name}"/>'
+        return "".join(tokens)
 
 
 def write(work: Work, batches: Iterable[Batch], out: BinaryIO, options: ExportOptions) -> None:
-    document = _Document(work, options.tagset)
-    for number, sentence in enumerate((each for batch in batches for each in batch.sentences()), 1):
-        document.add_sentence(sentence, number)
-    out.write(document.to_xmi().encode())
+    retag, annotator = retagger(work, options.tagset), _Annotator(work)
+    entry = once_a_form(
+        lambda form: _entry(form, retag(form.pos, form.lem), universal(form.pos, work.tagset, form.lem)[0]), work
+    )
+    out.write(_OPENING.encode())
+    with TemporaryFile() as text:
+        for batch in batches:
+            entries = Column(list(map(entry, batch.forms.values)), batch.forms.codes)
+            out.write(annotator.annotations(batch, entries).encode())
+            spaces = either(batch.space_after, " ")
+            spaces[batch.eos] = "&#10;"
+            text.write(woven(batch, entries.map(attrgetter("text")), spaces).encode())
+        out.write(_SOFA.encode())
+        text.seek(0)
+        shutil.copyfileobj(text, out)
+    out.write(f'"/><cas:View sofa="1" members="{_FIRST_ID}'.encode())
+    members = range(_FIRST_ID + 1, annotator.next_id)
+    for start in range(0, len(members), _MEMBERS_AT_ONCE):
+        out.write((" " + " ".join(map(str, members[start : start + _MEMBERS_AT_ONCE]))).encode())
+    out.write(b'"/></xmi:XMI>')
