@@ -35,6 +35,12 @@ class _Commands(click.Group):
         except AdornerError as error:
             click.echo(error, err=True)
             ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except BrokenPipeError:
+            raise
+        except OSError as error:  # Even asking whether a file exists can be forbidden.
+            remedy = "Check its name and permissions, and those of the folders above it"
+            click.echo(AdornerError(f"cannot be used ({error.strerror or error})", remedy, error.filename), err=True)
+            ctx.exit(1)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(128 + signal.SIGINT)

@@ -1,12 +1,8 @@
-"""Options that mean the same in every command, and how a batch shows itself on the terminal."""
+"""Options that mean the same in every command."""
 
 from pathlib import Path
 
 import click
-
-from adorner.cli.progress import finish, watching
-
-__all__ = ["config", "finish", "inputs", "jobs", "lexicon", "model", "output_folder", "report", "tagset", "watching"]
 
 # Nothing is checked here, so that a missing input fails alone and is in the report.
 PATH = click.Path(path_type=Path, readable=False)

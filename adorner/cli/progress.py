@@ -39,13 +39,13 @@ def watching() -> Iterator[Watcher]:
             progress.bar.close()
 
 
-def _counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _closing_line(summary: Summary, verb: str) -> str:
-    words = f" ({_counted(summary.words, 'word')})" if summary.words else ""
-    parts = [f"{verb} {_counted(len(summary.having('done')), 'file')}{words} in {summary.seconds:.1f} s"]
+    words = f" ({counted(summary.words, 'word')})" if summary.words else ""
+    parts = [f"{verb} {counted(len(summary.having('done')), 'file')}{words} in {summary.seconds:.1f} s"]
     if skipped := summary.having("skipped"):
         parts.append(f"{len(skipped):,} already up to date")
     if summary.failed:

@@ -39,7 +39,10 @@ def apply(
     CorrectionError lists them all, and nothing is written.
     """
     if output is None and not dry_run:
-        raise UsageError("there is nowhere to write", "Name a folder with -o; the files' own corrects them in place")
+        raise UsageError(
+            "there is nowhere to write",
+            "Name a new folder with -o, or the one that the files are in to correct them in place",
+        )
     if isinstance(corrections, str | PathLike) and extension(Path(corrections)) in XML_SUFFIXES:
         raise UsageError("this is not a sheet", "Name the sheet first, and then the adorned files", corrections)
     model = optional(model)

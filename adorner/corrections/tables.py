@@ -24,19 +24,21 @@ from adorner.corrections.workbook import write_workbook
 from adorner.doubts import TOKENS_AT_ONCE, Doubts, doubts
 from adorner.errors import UsageError
 from adorner.labeller import Labeller, kept_labeller
-from adorner.paths import AnyPath, Paths, optional
+from adorner.paths import AnyPath, Paths, listed, optional
 from adorner.tagsets import NUPOS_FAMILY, from_nupos2
 
 WIDEST = 1000
 SHEET_FORMATS = (".xlsx", ".tsv", ".csv")
 
 
-def concordance(files: Paths, width: int = WIDTH, model: AnyPath | None = None) -> Iterator[Citation]:
+def concordance(
+    files: Paths, width: int = WIDTH, model: AnyPath | None = None, lexicons: Paths = ()
+) -> Iterator[Citation]:
     """Every token of some adorned files, with its context and the model's doubt of it."""
-    return chain.from_iterable(_cited(files, width, optional(model)))
+    return chain.from_iterable(_cited(files, width, optional(model), listed(lexicons)))
 
 
-def _cited(files: Paths, width: int, model: Path | None) -> Iterator[Citations]:
+def _cited(files: Paths, width: int, model: Path | None, lexicons: list[Path]) -> Iterator[Citations]:
     if not 1 <= width <= WIDEST:
         raise UsageError(f"a context cannot be {width} characters wide", f"Choose a width from 1 to {WIDEST}")
 
@@ -44,13 +46,14 @@ def _cited(files: Paths, width: int, model: Path | None) -> Iterator[Citations]:
         for each in adorned_inputs(files):
             with open_batches(each.path, TOKENS_AT_ONCE) as (work, batches):
                 weigh = _doubts_of_nupos2 if work.tagset == "nupos2" else doubts
-                yield from cite(work, batches, partial(weigh, labeller=_labeller_for(work, each.path, model)), width)
+                labeller = _labeller_for(work, each.path, model, lexicons)
+                yield from cite(work, batches, partial(weigh, labeller=labeller), width)
 
     return by_file()
 
 
-def _labeller_for(work: Work, path: Path, model: Path | None) -> Labeller:
-    labeller = kept_labeller(model, "nupos" if work.tagset == "nupos" else "nupos3", False, ())
+def _labeller_for(work: Work, path: Path, model: Path | None, lexicons: list[Path]) -> Labeller:
+    labeller = kept_labeller(model, "nupos" if work.tagset == "nupos" else "nupos3", False, lexicons)
     if work.tagset not in (labeller.tagset, "") and not {work.tagset, labeller.tagset} <= set(NUPOS_FAMILY):
         cause = f"has the tags of {work.tagset}, which this model cannot weigh"
         raise UsageError(cause, "Name the model that adorned it with --model", path)
@@ -74,6 +77,7 @@ def kwic(
     sort: str | None = None,
     width: int = WIDTH,
     model: AnyPath | None = None,
+    lexicons: Paths = (),
     overwrite: bool = False,
 ) -> int:
     """Write a correction sheet (.xlsx, .tsv or .csv; None for TSV on standard output), and return its number of rows.
@@ -89,7 +93,7 @@ def kwic(
     if doubtful is not None and sample is not None:
         raise UsageError("the most doubtful words are not a random sample", "Give --doubtful or --sample, not both")
     paths = [each.path for each in adorned_inputs(files)]
-    cited = (passing(each, only or Filter()) for each in _cited(paths, width, optional(model)))
+    cited = (passing(each, only or Filter()) for each in _cited(paths, width, optional(model), listed(lexicons)))
     if doubtful is not None:
         cells = rows(ordered(most_doubtful(cited, doubtful), sort or "doubt"))
     elif sample is not None:

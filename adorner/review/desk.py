@@ -61,10 +61,16 @@ class Outcome(NamedTuple):
 class Desk:
     """Not safe for threads by itself: hold `lock`."""
 
-    def __init__(self, database: sqlite3.Connection, paths: Sequence[Path], model: Path | None = None) -> None:
+    def __init__(
+        self,
+        database: sqlite3.Connection,
+        paths: Sequence[Path],
+        model: Path | None = None,
+        lexicons: Sequence[Path] = (),
+    ) -> None:
         self.lock = threading.Lock()
         self.database, self._model = database, model
-        self.words = Words(database, paths, model)
+        self.words = Words(database, paths, model, lexicons)
         self.edits = Edits(database)
         self.unwritten: set[str] = set()
         self.words.refresh()

@@ -12,7 +12,7 @@ from adorner.corrections.applying import commit, targets_in
 from adorner.corrections.log import login_name
 from adorner.errors import AdornerError, UsageError
 from adorner.extras import require
-from adorner.paths import AnyPath, Paths, optional
+from adorner.paths import AnyPath, Paths, listed, optional
 from adorner.review.accounts import roles_held
 from adorner.review.database import DEFAULT_DATABASE, connect
 from adorner.review.desk import Desk
@@ -28,6 +28,7 @@ def serve_review(
     port: int = 8765,
     allowed_hosts: Iterable[str] = (),
     model: AnyPath | None = None,
+    lexicons: Paths = (),
     on_ready: Callable[[str], object] = print,
 ) -> None:
     """Serve a review of adorned files until interrupted, first giving `on_ready` the site's address.
@@ -48,7 +49,7 @@ def serve_review(
             cause = "a site that others can reach needs named accounts, one of them an editor's"
             raise UsageError(cause, f"First run: adorner review --db {database} --add-user NAME --role editor")
         with _listening(host, port) as listener:
-            desk = Desk(connection, _working_copies(targets), optional(model))
+            desk = Desk(connection, _working_copies(targets), optional(model), listed(lexicons))
             app = create_app(desk, names | {host.lower(), socket.gethostname().lower()} if is_public else None)
             server = waitress.create_server(app, sockets=[listener], max_request_body_size=1 << 21)
             shown = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host

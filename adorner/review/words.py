@@ -36,9 +36,11 @@ class Text(NamedTuple):
 
 
 class Words:
-    def __init__(self, database: sqlite3.Connection, paths: Sequence[Path], model: Path | None) -> None:
-        self._database, self._paths, self._model = database, paths, model
-        self._model_digest = load_model(model).facts.digest
+    def __init__(
+        self, database: sqlite3.Connection, paths: Sequence[Path], model: Path | None, lexicons: Sequence[Path]
+    ) -> None:
+        self._database, self._paths, self._model, self._lexicons = database, paths, model, lexicons
+        self._settings = " ".join([__version__, load_model(model).facts.digest, *map(_digest, lexicons)])
         self.texts: dict[int, Text] = {}
 
     def refresh(self) -> bool:
@@ -49,7 +51,7 @@ class Words:
             if paths.setdefault(text.work.id, text.path) != text.path:
                 cause = f"{paths[text.work.id]} and {text.path} are both the work {text.work.id}"
                 raise UsageError(cause, "Name one copy of each work")
-        digests = {text.work.id: self._digest(text.path) for text in texts}
+        digests = {text.work.id: f"{_digest(text.path)} {self._settings}" for text in texts}
         with self._database:
             stored = self._database.execute("SELECT n, id, digest FROM works").fetchall()
             outdated = [n for n, name, digest in stored if digest not in ("", digests.get(name))]
@@ -65,13 +67,9 @@ class Words:
         self.texts = {numbers[text.work.id]: text for text in texts}
         return len(fresh) < len(texts)
 
-    def _digest(self, path: Path) -> str:
-        with path.open("rb") as file:
-            return f"{hashlib.file_digest(file, 'sha256').hexdigest()} {__version__} {self._model_digest}"
-
     def _copy(self, text: Text, n: int | None, digest: str) -> int:
         n = self._database.execute("REPLACE INTO works VALUES (?, ?, ?)", (n, text.work.id, digest)).lastrowid or 0
-        citations = enumerate(concordance([text.path], model=self._model), n << _PLACE_BITS)
+        citations = enumerate(concordance([text.path], model=self._model, lexicons=self._lexicons), n << _PLACE_BITS)
         try:
             self._database.executemany(f"INSERT INTO words VALUES ({', '.join('?' * 27)})", _records(citations))
         except sqlite3.IntegrityError:
@@ -104,6 +102,11 @@ class Words:
         doubt = Doubt(word["confidence"], runner_up, bool(word["is_known"]))
         sentence = Sentence([], word["block"], word["stream"])
         return Citation(self.text_of(word).work, sentence, token_of(word), doubt, word["before"], word["after"])
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def span_of(work: int) -> tuple[int, int]:

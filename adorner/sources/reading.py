@@ -34,10 +34,6 @@ class Source:
     def __iter__(self) -> Iterator[bytes]:
         return self._chunks
 
-    def read(self, size: int = -1) -> bytes:
-        """The next chunk, whatever its size, or with no `size` all that is left."""
-        return next(self._chunks, b"") if size >= 0 else b"".join(self._chunks)
-
 
 @contextmanager
 def open_source(path: Path) -> Iterator[Source]:
@@ -76,19 +72,6 @@ def pull_parser(kinds: Sequence[str] = ("end",), tag: str | Sequence[str] | None
     )
     parser.resolvers.add(_NothingOutside())
     return parser
-
-
-def events(
-    path: Path, kinds: Sequence[str] = ("end",), tag: str | Sequence[str] | None = None
-) -> Iterator[tuple[str, Any]]:
-    """lxml's `iterparse`, for any input."""
-    parser = pull_parser(kinds, tag)
-    with open_source(path) as source:
-        for chunk in source:
-            parser.feed(chunk)
-            yield from parser.read_events()
-        parser.close()
-        yield from parser.read_events()
 
 
 def parse(path: Path) -> etree._ElementTree:

@@ -33,7 +33,8 @@ def out(tmp_path):
 
 
 def held(folder):
-    return {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*") if path.is_file()}
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != LEDGER_NAME)
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
 
 
 def statuses(summary):

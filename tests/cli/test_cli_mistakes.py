@@ -47,6 +47,7 @@ def test_no_command_replaces_the_books_but_each_replaces_its_own_output(cli, sam
         (("export", "adorned", "--to", "tsv", "-o", "all.tsv"), "-o takes a folder"),
         (("apply", "adorned/sermon.xml", "sheet.tsv", "-o", "out"), "Name the sheet first"),
         (("stats", "adorned", "-o", "adorned/play.xml/x.tsv"), "part of its path is a file"),
+        (("adorn", "x" * 300), "cannot be "),
         (("review", "my books/sermon.xml"), "Run `adorner adorn`"),
     ],
 )
@@ -90,6 +91,13 @@ def test_python_takes_a_string_wherever_it_takes_a_path():
     with Path("back.xml").open("wb") as out:
         adorner.unadorn_file("one.xml", out)
     assert b"so chearfully" in Path("back.xml").read_bytes()
+
+
+def test_a_word_from_the_users_lexicon_is_not_doubtful_given_that_lexicon(cli):
+    Path("words.csv").write_text("spe,reg\nchearfully,blithely\n", encoding="utf-8")
+    cli("adorn", "my books/essay.txt", "-o", "out", "--lexicon", "words.csv")
+    assert "\tblithely\t" in cli("kwic", "out", "--doubtful", 1).stdout
+    assert "\tblithely\t" not in cli("kwic", "out", "--doubtful", 1, "--lexicon", "words.csv").stdout
 
 
 def test_patterns_are_not_taken_for_file_names_on_windows(monkeypatch, capsys):

@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 
 from adorner.errors import AdornerError
-from adorner.sources import events, open_source, parse, pull_parser
+from adorner.sources import open_source, parse, pull_parser
 from adorner.sources.limits import MAX_DEPTH, MAX_TEXT_BYTES
 from adorner.sources.names import STDIN, stem
 
@@ -24,7 +24,7 @@ def saved(folder, content, name="book.xml"):
 
 def complaint(path):
     with pytest.raises(AdornerError) as caught:
-        list(events(path))
+        parse(path)
     return caught.value
 
 
@@ -145,4 +145,4 @@ def test_a_parser_target_loses_no_entity(tmp_path):
     parser = pull_parser((), target=etree.TreeBuilder())
     path = saved(tmp_path, '<!DOCTYPE p SYSTEM "p.dtd"><p>w&eacute;e</p>')
     with pytest.raises(AdornerError, match="eacute"), open_source(path) as source:
-        parser.feed(source.read())
+        parser.feed(b"".join(source))

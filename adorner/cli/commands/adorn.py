@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from adorner.cli import options
+from adorner.cli import options, progress
 from adorner.markup.profiles import PROFILES
 
 
@@ -51,7 +51,7 @@ def command(
     from adorner.batch.adorning import adorn_files
     from adorner.pipeline import Options
 
-    with options.watching() as watcher:
+    with progress.watching() as watcher:
         summary = adorn_files(
             inputs,
             output,
@@ -62,4 +62,4 @@ def command(
             scheduler=scheduler,
             watcher=watcher,
         )
-    options.finish(summary, "Adorned")
+    progress.finish(summary, "Adorned")

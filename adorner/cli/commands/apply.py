@@ -5,13 +5,18 @@ from pathlib import Path
 import click
 
 from adorner.cli import options
+from adorner.cli.progress import counted
 
 
 @click.command("apply")
 @click.argument("sheet", type=options.PATH)
 @options.inputs
 @click.option(
-    "-o", "--output", type=options.PATH, metavar="DIR", help="Folder to write into. The inputs' own corrects in place."
+    "-o",
+    "--output",
+    type=options.PATH,
+    metavar="DIR",
+    help="Folder to write into. Name the one that the inputs are in to correct them in place.",
 )
 @click.option("--dry-run", is_flag=True, help="Check the sheet and list the changes, but write nothing.")
 @click.option("--who", metavar="NAME", help="Whose corrections these are, for the log.  [default: your login name]")
@@ -35,7 +40,6 @@ def command(
     changes = [change for each in by_file.values() for change in each]
     for change in changes if dry_run else ():
         click.echo(f"{change.id}\t{change.tok}\t{change.attribute}\t{change.old} -> {change.new}")
-    counts = {"change": len(changes), "token": len({change.id for change in changes})}
-    made, tokens = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+    made, tokens = counted(len(changes), "change"), counted(len({change.id for change in changes}), "token")
     summary = f"{'Would make' if dry_run else 'Made'} {made} to {tokens}."
     click.echo(summary if changes else "The sheet asks for nothing that the files do not already have.", err=True)

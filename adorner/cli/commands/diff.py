@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from adorner.cli import options
+from adorner.cli.progress import counted
 
 
 @click.command("diff")
@@ -31,4 +32,4 @@ def command(a: Path, b: Path, summary: bool) -> None:
     rows = chain([SUMMARY_COLUMNS], summarised(diff(a, b))) if summary else chain([Difference._fields], diff(a, b))
     with atomic_stdout() as out:
         count = write_delimited(rows, out, "\t", marked=False) - 1
-    click.echo(f"{count:,} difference{'s' * (count != 1)}.", err=True)
+    click.echo(f"{counted(count, 'difference')}.", err=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from adorner.cli import options
+from adorner.cli import options, progress
 from adorner.export.formats import BLACKLAB_FORMAT, CWB_DECLARATIONS, FIELDS, SUFFIXES, ExportOptions
 from adorner.tagsets import TARGETS
 
@@ -66,9 +66,9 @@ def command(
     from adorner.export.files import export_files
 
     settings = ExportOptions(to, tagset, field, in_ascii, as_printed)
-    with options.watching() as watcher:
+    with progress.watching() as watcher:
         summary = export_files(inputs, output, settings, jobs=jobs, report=report, watcher=watcher)
     if to == "vrt" and output and summary.having("done"):
         encode = f'cwb-encode -d DATA -R REGISTRY/name -F "{output}" {CWB_DECLARATIONS}'
         click.echo(f"To index with the Corpus Workbench:\n  {encode}\n  cwb-makeall -r REGISTRY -V NAME", err=True)
-    options.finish(summary, "Exported")
+    progress.finish(summary, "Exported")

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from adorner.cli import options
+from adorner.cli.progress import counted
 
 _COUNT = click.IntRange(min=1)
 
@@ -37,6 +38,7 @@ _COUNT = click.IntRange(min=1)
 )
 @click.option("--width", default=40, show_default=True, help="Characters of context on each side.")
 @options.model
+@options.lexicon
 @click.option("--overwrite", is_flag=True, help="Replace SHEET even if corrections have been typed in it.")
 def command(inputs: tuple[Path, ...], output: Path | None, **settings: Any) -> None:
     """Write a sheet of words in context, for correction.
@@ -57,4 +59,4 @@ def command(inputs: tuple[Path, ...], output: Path | None, **settings: Any) -> N
     only = Filter(**{field.name: settings.pop(field.name) for field in fields(Filter)})
     count = kwic(inputs, output, only, **settings)
     if output or not count:
-        click.echo(f"Wrote {count:,} row{'s' * (count != 1)}{f' to {output}' if output else ''}.", err=True)
+        click.echo(f"Wrote {counted(count, 'row')}{f' to {output}' if output else ''}.", err=True)

@@ -19,6 +19,7 @@ from adorner.cli import options
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 takes any free port.")
 @click.option("--allow-host", multiple=True, metavar="NAME", help="A name by which others reach the site.")
 @options.model
+@options.lexicon
 @click.option("--add-user", metavar="NAME", help="Make an account, or reset its password, and stop.")
 @click.option(
     "--role",
@@ -36,6 +37,7 @@ def command(
     port: int,
     allow_host: tuple[str, ...],
     model: Path | None,
+    lexicons: tuple[Path, ...],
     add_user: str | None,
     role: str,
     remove_user: str | None,
@@ -70,5 +72,13 @@ def command(
 
     click.echo("Reading the files, which takes longest the first time.", err=True)
     serve_review(
-        inputs, output, database=db, host=host, port=port, allowed_hosts=allow_host, model=model, on_ready=announce
+        inputs,
+        output,
+        database=db,
+        host=host,
+        port=port,
+        allowed_hosts=allow_host,
+        model=model,
+        lexicons=lexicons,
+        on_ready=announce,
     )

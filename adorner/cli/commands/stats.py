@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from adorner.cli import options
+from adorner.cli.progress import counted
 from adorner.stats.records import SUBJECTS
 from adorner.tagsets import TARGETS
 
@@ -70,7 +71,8 @@ def command(
     )
     shown = table.top(top or (None if lemma else _SHOWN))
     if output:
-        save_table(table.top(top), output)
+        save_table(table := table.top(top), output)
+        click.echo(f"Wrote {counted(len(table.rows), 'row')} to {output}.", err=True)
     else:
         click.echo(aligned(shown))
         if more := len(table.rows) - len(shown.rows):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from adorner.cli import options
+from adorner.cli import options, progress
 
 
 @click.command("unadorn")
@@ -23,6 +23,6 @@ def command(inputs: tuple[Path, ...], output: Path | None, jobs: int | None, rep
     """
     from adorner.batch.unadorning import unadorn_files
 
-    with options.watching() as watcher:
+    with progress.watching() as watcher:
         summary = unadorn_files(inputs, output, jobs=jobs, report=report, watcher=watcher)
-    options.finish(summary, "Unadorned")
+    progress.finish(summary, "Unadorned")
