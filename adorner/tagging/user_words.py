@@ -1,6 +1,7 @@
 """A user's own spellings, names and abbreviations, which need no retraining."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from adorner.tokens.conventions import written_out
 
 _COLUMNS = ("spe", "reg", "lem", "pos")
 _OTHER_NAMES = {"spelling": "spe", "standard": "reg", "lemma": "lem", "tag": "pos"}
+_REMARKS = {"", "comment", "comments", "note", "notes"}
+_CONTROL = re.compile("[\0-\x1f\ufffe\uffff]")
 _SEPARATORS = "\t,;"
 
 
@@ -34,6 +37,8 @@ def read_user_words(paths: Sequence[Path], model: Model) -> dict[str, list[UserW
             spelling, reg, lemma, pos = (cells.get(column, "") for column in _COLUMNS)
             if not spelling or len(spelling.split()) > 1:
                 raise AdornerError("`spe` is not one word", "Give one spelling a row", path, f"line {line}")
+            if _CONTROL.search(spelling + reg + lemma):
+                raise AdornerError("a cell holds a control character", "Type the row again", path, f"line {line}")
             if model.is_nupos and not pos and not reg and (spelling.endswith(".") or spelling[0].isupper()):
                 pos = nupos.ABBREVIATION if spelling.endswith(".") else nupos.PROPER_NOUN
             tag = _model_tag(pos, reg or spelling, lemma, model)
@@ -80,6 +85,9 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
                     break
     if not header:
         raise AdornerError("has no header row", f"Begin it with the columns {', '.join(_COLUMNS)}", path)
+    # Its words would silently keep their labels, or become names.
+    if set(header).isdisjoint(_COLUMNS[1:]) and (unread := sorted(set(header) - {"spe", *_REMARKS})):
+        raise AdornerError(f"the column {unread[0]!r} would not be read", "Call it reg, lem, pos or comment", path)
 
 
 def _cells(line: str, separator: str) -> list[str]:

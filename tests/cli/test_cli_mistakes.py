@@ -65,6 +65,16 @@ def test_text_in_another_encoding_is_refused_with_the_remedy(cli, command, encod
     assert result.exit_code == 1 and "saved.txt" in result.stderr and "UTF-8" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [("spe,reg\nseldom,a\x1bb\n", "line 2: a cell holds a control"), ("spelling,modern\nslee,slay\n", "'modern'")],
+)
+def test_a_lexicon_that_would_spoil_the_output_or_do_nothing_is_refused(cli, table, message):
+    Path("words.csv").write_text(table, encoding="utf-8")
+    result = cli("adorn", "my books/essay.txt", "--lexicon", "words.csv")
+    assert result.exit_code == 1 and message in result.stderr
+
+
 def test_diff_pairs_the_files_of_folders(cli):
     token = next(token for token in adorner.read_tokens("adorned/play.xml") if token.lem == "be")
     adorner.apply([adorner.Correction(token.id, {"lem": "bee"})], "adorned", "corrected")
