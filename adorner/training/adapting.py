@@ -25,7 +25,7 @@ from adorner.training.wordlists import WordLists
 _EPOCHS = 4
 _MOST_INERTIA, _MOST_DOUBT = 50.0, 20.0
 _CORRECTED, _UNCHECKED = 6.0, 0.1
-"""What a token counts for if a person has set it, and if it stands unmarked among some that a person has."""
+"""What a token counts for if a person has set it, and if it stands unmarked in a corpus where a person has set some."""
 _INSISTENCE = 0.6
 """The share of a spelling's old counts that each repetition of an exceptionless correction outweighs."""
 
@@ -114,8 +114,8 @@ def _fits(candidate: str, tag: str, with_use: str) -> bool:
 
 def _count(texts: list[Text], labels: list[Label], entries: list[Entry | None], tally: Tally) -> None:
     weights, corrections = np.zeros(len(labels)), np.zeros(len(labels))
+    usual = _UNCHECKED if any(text.corrected.any() for text in texts) else 1.0
     for text in texts:
-        usual = _UNCHECKED if text.corrected.any() else 1.0
         weights += np.bincount(text.labels, np.where(text.corrected, _CORRECTED, usual), len(labels))
         corrections += np.bincount(text.labels, text.corrected, len(labels))
     used = [(labels[n].spelling, entry, n) for n in np.flatnonzero(weights).tolist() if (entry := entries[n])]

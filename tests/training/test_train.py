@@ -10,6 +10,7 @@ from adorner.corpus.reader import read_sentences, read_tokens
 from adorner.errors import AdornerError, UsageError
 from adorner.model import load_model
 from adorner.nltk_tagger import AdornerTagger
+from adorner.strings import adorn_text
 from adorner.training import gathering, storing
 from adorner.training.train import train
 
@@ -210,6 +211,18 @@ def test_corrections_stick_in_the_shipped_model(cli, tmp_path):
         return {token.spe: (token.reg, token.lem, token.pos) for token in tokens}
 
     assert readings("--model", tmp_path / "m") == readings() | wanted
+
+
+def test_files_that_nobody_checked_do_not_outvote_a_correction(tmp_path, latin):
+    def text(attributes, times):
+        return "<TEI><text>" + f'<p><w pos="NOUN" {attributes}>xyz</w></p>' * times + "</text></TEI>"
+
+    files = [
+        written(tmp_path, "a.xml", text('lemma="right" resp="corrected:lem"', 1)),
+        written(tmp_path, "b.xml", text('lemma="wrong"', 12)),
+    ]
+    train(files, tmp_path / "m", base=latin)
+    assert adorn_text("xyz", model=tmp_path / "m")[0].tokens[0].lem == "right"
 
 
 def test_raw_text_teaches_a_word_from_its_plainer_uses(tmp_path):
