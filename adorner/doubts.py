@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from adorner.arrays import Array, lengths, offsets
+from adorner.columns import Column, column_of
 from adorner.corpus.batches import Batch, Form
-from adorner.corpus.columns import Column, column_of
 from adorner.corpus.records import Sentence, Token
 from adorner.passage import Flags, Passage, Reading
 from adorner.tagging.lexicon import PIECE

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from adorner.arrays import lengths, offsets
+from adorner.columns import Column, column_of
 from adorner.corpus.batches import Batch, Form
-from adorner.corpus.columns import Column, column_of
 from adorner.corpus.members import Members
 from adorner.corpus.records import Work
 from adorner.corpus.shapes import Shape

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from adorner.arrays import Array, lengths, offsets, ranges
-from adorner.corpus.columns import Column, column_of, picked
+from adorner.columns import Column, column_of, picked
 from adorner.corpus.records import Sentence, Token, Work
 from adorner.passage import Flags, Ints, Kind
 

@@ -4,8 +4,8 @@ from operator import attrgetter
 
 import numpy as np
 
+from adorner.columns import Column
 from adorner.corpus.batches import Form
-from adorner.corpus.columns import Column
 from adorner.corpus.survey import Habits
 from adorner.passage import Flags
 

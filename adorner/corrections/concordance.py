@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from adorner.arrays import Array
+from adorner.columns import Column
 from adorner.corpus.batches import Batch
-from adorner.corpus.columns import Column
 from adorner.corpus.records import Sentence, Token, Work
 from adorner.corrections.context import Context, in_context
 from adorner.doubts import Doubt, Doubts

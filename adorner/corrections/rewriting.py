@@ -81,6 +81,7 @@ class _Editor:
         self._splicer = splicer
         sites = list(map(Site, edits))
         self._wanted = {escape(token.id): (site, at) for site in sites for at, token in enumerate(site.edit.old)}
+        self._first_pieces = {name + suffix for name in self._wanted for suffix in ("", ".1")}
         self._stretch: list[str] = []
         self._open: dict[int, Site] = {}
         self._whole: list[Site] = []
@@ -119,7 +120,7 @@ class _Editor:
         """Where to begin reading so as to come to each tag that may be wanted, and never in a comment."""
         asides = [found.span() for found in _ASIDE.finditer(chunk)]
         for found in _ID.finditer(chunk):
-            if found[1] in self._wanted or found[1].removesuffix(".1") in self._wanted:
+            if found[1] in self._first_pieces:
                 before = bisect_left(asides, found.span())
                 if not (before and found.start() < asides[before - 1][1]):
                     yield chunk.rfind("<", 0, found.start())

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from adorner.arrays import Array
+from adorner.columns import Column, column_of, picked
 from adorner.corpus.batches import Form, forms_of
-from adorner.corpus.columns import Column, column_of, picked
 from adorner.corrections.columns import CHECK, COLUMNS, ORIGINALS, check_of
 from adorner.corrections.concordance import Citation, Citations
 from adorner.passage import Reading

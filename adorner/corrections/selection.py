@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from adorner.arrays import Array
+from adorner.columns import Column, column_of
 from adorner.corpus.batches import Form
-from adorner.corpus.columns import Column, column_of
 from adorner.corpus.records import Token
 from adorner.corrections.concordance import Citation, Citations
 from adorner.corrections.keys import fold, matcher

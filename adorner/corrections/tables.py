@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import IO
 
 from adorner.batch.atomic import atomic_stdout, atomic_write
+from adorner.columns import Column
 from adorner.corpus.batches import Batch
-from adorner.corpus.columns import Column
 from adorner.corpus.reader import open_batches
 from adorner.corpus.records import Work
 from adorner.corrections.columns import COLUMNS

@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 import numpy as np
 
+from adorner.columns import column_of
 from adorner.corpus.batches import Batch, Form
-from adorner.corpus.columns import column_of
 from adorner.corpus.members import by_work
 from adorner.corpus.records import Work
 from adorner.export.formats import ExportOptions

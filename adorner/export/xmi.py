@@ -9,8 +9,8 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from adorner.arrays import offsets
+from adorner.columns import Column
 from adorner.corpus.batches import Batch, Form
-from adorner.corpus.columns import Column
 from adorner.corpus.records import Work
 from adorner.export.formats import ExportOptions
 from adorner.export.rendering import either, once_a_form, retagger, woven, xml_text

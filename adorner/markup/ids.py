@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 
 # XML's name characters, less the colon.
 _START = "A-Za-z_À-ÖØ-öø-˿Ͱ-ͽͿ-\u1fff\u2070-\u218f\u2c00-\u2fef\u3001-\ud7ff"
@@ -28,7 +30,7 @@ def work_id(root_id: str | None, tcp_number: str | None, stem: str) -> str:
 
 def note_counters(counters: dict[int, int], work: str, start_tags: Iterable[str]) -> None:
     """Raise each page's counter to the highest that these tags use, so that no new id repeats one."""
-    pattern = rf'id="{re.escape(work)}-(?:(\d{{{PAGE_DIGITS},6}})-)?(\d{{{PAGED_DIGITS},8}})(?!\d)'
-    for page, counter in re.findall(pattern, "".join(start_tags), re.IGNORECASE):
+    pattern = rf'id="(?i:{re.escape(work)})-(?:(\d{{{PAGE_DIGITS},6}})-)?(\d{{{PAGED_DIGITS},8}})(?!\d)'
+    for page, found in groupby(re.findall(pattern, "".join(start_tags)), itemgetter(0)):
         key = int(page) if page else UNPAGED
-        counters[key] = max(counters.get(key, 0), int(counter))
+        counters[key] = max(counters.get(key, 0), *map(int, map(itemgetter(1), found)))

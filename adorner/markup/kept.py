@@ -1,15 +1,15 @@
 """What stays of a token that is adorned again: its id, other people's labels, and corrections."""
 
-import re
 from collections.abc import Callable, Set
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from adorner.errors import AdornerError
 from adorner.markup import syntax
 from adorner.markup.arrays import Indexes
-from adorner.markup.given import Element, Given
+from adorner.markup.elements import Element, Elements
+from adorner.markup.given import Given
 from adorner.markup.ids import legal_name
 from adorner.markup.labels import Settled
 from adorner.markup.layout import Layout
@@ -17,7 +17,6 @@ from adorner.markup.ledger import ADDED_ATTRIBUTES
 from adorner.markup.profiles import FIELDS, LABELS, Profile
 from adorner.passage import Adornment, Flags
 
-_PIECE_NUMBER = re.compile(r"\.1$")
 _LABEL_FIELDS = {name: field for name, field in FIELDS.items() if field in LABELS}
 _UNCHANGED_SPELLING, _PART, _PART_AND_JOIN = map(
     int, (Settled.UNCHANGED_SPELLING, Settled.PART, Settled.PART | Settled.JOIN)
@@ -30,17 +29,23 @@ def _settled_by(profile: Profile, names: tuple[str, ...]) -> int:
     return sum(Settled[fields[name].upper()].value for name in names if name in fields)
 
 
-def kept_id(pieces: list[Element], profile: Profile) -> str:
-    """The id of a token, or "" if it needs one."""
-    first, wanted = pieces[0], profile.attributes["id"]
-    part = first.get("part")
-    if first.is_ours and part in ("M", "F"):
-        return ""
-    name = wanted if first.get(wanted) else "id" if wanted == "xml:id" else "xml:id"
-    value = first.get(name) or ""
-    if name == "xml:id":
-        return _PIECE_NUMBER.sub("", value) if part == "I" else value
-    return value if name == wanted or legal_name(value) == value else ""
+def kept_ids(elements: Elements, firsts: Indexes, profile: Profile) -> list[str]:
+    """The id of each token that begins with one of these elements, or "" if it needs one."""
+    wanted = profile.attributes["id"]
+
+    @cache
+    def attribute(first: Element) -> str:
+        if first.is_ours and first.get("part") in ("M", "F"):
+            return ""
+        return wanted if first.get(wanted) else "id" if wanted == "xml:id" else "xml:id"
+
+    names = elements.texts(firsts, lambda first: first.get(attribute(first)) or "")
+    numbered = elements.map(firsts, lambda first: attribute(first) == "xml:id" and first.get("part") == "I")
+    for token in np.flatnonzero(numbered).tolist():
+        names[token] = names[token].removesuffix(".1")
+    for token in np.flatnonzero(elements.map(firsts, lambda first: attribute(first) == "id" != wanted)).tolist():
+        names[token] = names[token] if legal_name(names[token]) == names[token] else ""
+    return names
 
 
 @lru_cache(maxsize=4096)
@@ -50,8 +55,22 @@ def _renamed(profile: Profile, names: tuple[str, ...]) -> dict[str, str]:
     return {new: name for name, new in wanted.items() if new and new not in names}
 
 
-def kept_attributes(element: Element, profile: Profile, source_attributes: Set[str]) -> tuple[str, int]:
-    """The attributes that an element starts with, as they are written, and what they settle."""
+def kept_attributes(
+    elements: Elements, chosen: Indexes, profile: Profile, source_attributes: Set[str]
+) -> tuple[list[str], Indexes]:
+    """The attributes that each element starts with, as they are written, and what they settle."""
+    homeless = elements.map(chosen, partial(_without_a_place, profile=profile), object)
+    for place in np.flatnonzero(homeless).tolist():
+        cause = f"its {homeless[place]} was corrected, and the {profile.name} profile has no place for that"
+        (name,) = kept_ids(elements, chosen[place : place + 1], profile)
+        raise AdornerError(cause, "Use the morphadorner profile, or export the file", place=f"token {name}")
+    kept = cache(partial(_kept, profile=profile, source_attributes=source_attributes))
+    return elements.texts(chosen, lambda each: kept(each)[0]), elements.map(
+        chosen, lambda each: kept(each)[1], np.int32
+    )
+
+
+def _kept(element: Element, profile: Profile, source_attributes: Set[str]) -> tuple[str, int]:
     theirs, corrected = element.theirs, element.corrected
     if not theirs and element.is_ours:
         return "", 0
@@ -69,17 +88,20 @@ def kept_attributes(element: Element, profile: Profile, source_attributes: Set[s
     return syntax.written(theirs) + ADDED_ATTRIBUTES + (syntax.written(carried) if carried else ""), settled
 
 
+def _corrected_fields(element: Element) -> dict[str, str]:
+    """The field of each of our attributes that a person has corrected."""
+    fields = {name: _LABEL_FIELDS.get(name, "") for name in element.ours} if element.corrected else {}
+    return {name: field for name, field in fields.items() if field and field in element.corrected}
+
+
+def _without_a_place(element: Element, profile: Profile) -> str:
+    lacking = [field for field in _corrected_fields(element).values() if field not in profile.attributes]
+    return lacking[0] if lacking else ""
+
+
 def _corrections(element: Element, profile: Profile) -> dict[str, str]:
-    corrections = {}
-    for name, value in element.ours.items():
-        if (field := _LABEL_FIELDS.get(name)) is None or field not in element.corrected:
-            continue
-        if field not in profile.attributes:
-            cause = f"its {field} was corrected, and the {profile.name} profile has no place for that"
-            place = f"token {kept_id([element], profile)}"
-            raise AdornerError(cause, "Use the morphadorner profile, or export the file", place=place)
-        corrections[name if profile.attributes[field] in element.theirs else profile.attributes[field]] = value
-    return corrections
+    names = {name: profile.attributes[field] for name, field in _corrected_fields(element).items()}
+    return {name if new in element.theirs else new: element.ours[name] for name, new in names.items()}
 
 
 def sentence_ends(
@@ -90,20 +112,20 @@ def sentence_ends(
     `tokens` are the given ones. A block keeps the source's sentences if it shows any sign of having been given some.
     """
     eos, marked = adornment.eos.copy(), np.zeros_like(adornment.eos)
-    if not len(eos) or not (given.tokens or given.sentence_ends):
+    if not len(eos) or not len(given.elements.tags):
         return eos, marked
     blocks = layout.block_of(adornment.starts)
-    lasts = [pieces[-1] for pieces in given.tokens]
+    elements, lasts = given.elements, given.lasts
 
     def having(test: Callable[[dict[str, str]], bool]) -> Indexes:
-        return tokens[[index for index, last in enumerate(lasts) if last.theirs and test(last.theirs)]]
+        return tokens[elements.map(lasts, lambda last: test(last.theirs))]
 
-    def followed_by(elements: list[Element]) -> Indexes:
-        offsets = layout.at[[element.tag for element in elements]]
+    def followed_by(marks: Indexes) -> Indexes:
+        offsets = layout.at[elements.tags[marks]]
         earlier = np.searchsorted(adornment.starts, offsets) - 1
         return np.extract((earlier >= 0) & (blocks[earlier] == layout.block_of(offsets - 1)), earlier)
 
-    marked[followed_by([element for element in given.sentence_ends if not element.is_ours])] = True
+    marked[followed_by(given.sentence_ends[~given.is_ours[given.sentence_ends]])] = True
     marked[having(lambda theirs: theirs.get("unit") == "sentence")] = True
     by_source = np.union1d(np.flatnonzero(marked), having(lambda theirs: theirs.get("eos") == "1"))
     if "unit" in source_attributes or "eos" in source_attributes:
@@ -112,8 +134,8 @@ def sentence_ends(
         eos[theirs[np.isin(blocks[theirs], blocks[trusted])]] = False
     eos[by_source] = True
     followed = set(followed_by(given.sentence_ends).tolist())
-    for token, last in zip(tokens.tolist(), lasts, strict=True):
-        if "eos" in last.corrected:
-            said = last.ours.get("eos") or last.get("eos")
-            eos[token] = said == "1" if said else token in followed or last.get("unit") == "sentence"
+    corrected = elements.map(lasts, lambda last: "eos" in last.corrected)
+    for token, last in zip(tokens[corrected].tolist(), elements.sorts.of(lasts[corrected]), strict=True):
+        said = last.ours.get("eos") or last.get("eos")
+        eos[token] = said == "1" if said else token in followed or last.get("unit") == "sentence"
     return eos, marked

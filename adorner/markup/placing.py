@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from adorner.markup.arrays import Indexes, rank_in_run, run_starts
-from adorner.markup.given import Element, Given
+from adorner.markup.given import Given
 from adorner.markup.layout import Layout
 from adorner.markup.pieces import Wrapper, barred_from_pc
 from adorner.markup.profiles import Profile
@@ -24,7 +24,8 @@ class Places:
     """The end of the source's start tag; for a new element, the same as `opens`."""
     closed: Indexes
     is_pc: Flags
-    sources: list[Element]
+    sources: Indexes
+    """The places of the source's among the given elements."""
     removed: Indexes
     """The tags of an earlier adorning."""
 
@@ -54,20 +55,15 @@ def place(
 ) -> Places:
     """`tokens` are the given ones."""
     outline, starts, ends = window.outline, adornment.starts, adornment.ends
-    theirs = [
-        (token, element)
-        for token, pieces in zip(tokens.tolist(), given.tokens, strict=True)
-        for element in pieces
-        if not element.is_ours
-    ]
-    their_tokens = np.array([token for token, _ in theirs], np.intp)
-    their_tags = np.array([element.tag for _, element in theirs], np.intp)
+    is_theirs = ~given.is_ours[given.pieces]
+    theirs, their_tokens = given.pieces[is_theirs], tokens[np.cumsum(given.begins) - 1][is_theirs]
+    their_tags, our_tags = given.elements.tags[theirs], given.elements.tags[given.is_ours]
     new = np.delete(np.arange(len(starts)), their_tokens)
     is_pc = ~is_word & (profile.punctuation == "pc")
     is_pc[barred_from_pc(layout, starts, ends)] = False
 
     removed = np.zeros(len(outline.step), np.bool_)
-    removed[given.removed] = removed[outline.closer[given.removed]] = True
+    removed[our_tags] = removed[outline.closer[our_tags]] = True
     unfinished = (outline.tags.starts < window.start) | (outline.step > 0) & ~outline.is_closed
     cut = unfinished | (outline.role == Role.GAP) & profile.gap_is_piece
     pieces = Wrapper(layout, removed, cut).pieces(starts[new], ends[new], is_pc[new])
@@ -76,7 +72,7 @@ def place(
         np.append(pieces.starts, outline.tags.starts[their_tags]),
         np.append(pieces.starts, outline.tags.ends[their_tags]),
         np.append(pieces.ends, outline.tags.ends[outline.closer[their_tags]]),
-        np.append(is_pc[new[pieces.token]], np.array([not element.is_word for _, element in theirs], np.bool_)),
-        [element for _, element in theirs],
+        np.append(is_pc[new[pieces.token]], given.elements.map(theirs, lambda element: not element.is_word)),
+        theirs,
         np.flatnonzero(removed),
     )

@@ -8,6 +8,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 ASIDE = r"<!--.*?-->|<\?.*?\?>"
 TAG = re.compile(r"(<(?:[^!?][^>]*>|!--.*?-->|\?.*?\?>))", re.DOTALL)
 _PREFIX = r"(?:[^\s<>/:!?]++:)?"
@@ -44,7 +46,9 @@ def skeleton(tag: str) -> str:
 
 
 def skeletons(tags: list[str]) -> list[str]:
-    return skeleton("\n".join(tags)).split("\n") if tags else []
+    codes = np.frombuffer("\n".join(tags).encode(), np.uint8)
+    is_quote = codes == ord('"')
+    return codes[~(np.logical_xor.accumulate(is_quote) | is_quote)].tobytes().decode().split("\n") if tags else []
 
 
 def parse(tag: str) -> tuple[Shape, dict[str, str]]:

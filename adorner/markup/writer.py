@@ -1,13 +1,12 @@
 """The one writer: a window's XML with its tokens marked, in whichever profile."""
 
-from itertools import compress
-
 import numpy as np
 
+from adorner.arrays import lengths
 from adorner.markup import ids, kept
 from adorner.markup.arrays import Indexes
 from adorner.markup.document import Survey
-from adorner.markup.given import Element, Given
+from adorner.markup.given import Given
 from adorner.markup.labels import ALL_LABELS, Settled, labels_for
 from adorner.markup.layout import Layout
 from adorner.markup.ledger import ADDED_ELEMENT
@@ -91,14 +90,14 @@ class _Tagging:
         """Our own tokens are written anew, so what they keep goes by token; the source's keep theirs by element."""
         ours, sources = ~self.given.theirs, ~self.places.is_new
         by_token = np.zeros((2, len(self.adornment.starts)), np.int32)
-        by_token[:, self.given_tokens[ours]] = self._kept([pieces[0] for pieces in compress(self.given.tokens, ours)])
+        by_token[:, self.given_tokens[ours]] = self._kept(self.given.firsts[ours])
         by_element = by_token[:, self.token]
         by_element[:, sources] = self._kept(self.places.sources)
         return by_element[0], by_element[1]
 
-    def _kept(self, elements: list[Element]) -> tuple[Indexes, Indexes]:
-        found = [kept.kept_attributes(element, self.profile, self.survey.attributes) for element in elements]
-        return self.pool.extend([text for text, _ in found]), np.array([settled for _, settled in found], np.int32)
+    def _kept(self, chosen: Indexes) -> tuple[Indexes, Indexes]:
+        texts, settled = kept.kept_attributes(self.given.elements, chosen, self.profile, self.survey.attributes)
+        return self.pool.extend(texts), settled
 
     def _new_tag(self, name: str) -> str:
         return f"<{self.survey.prefix}{name}{ADDED_ELEMENT * self.survey.has_source_tokens}"
@@ -117,7 +116,9 @@ class _Tagging:
     def _names(self) -> list[Field]:
         places = self.places
         names = self._either(places.is_pc, self._new_tag("pc"), self._new_tag("w"))
-        names[~places.is_new] = [self.pool["<" + element.name] for element in places.sources]
+        names[~places.is_new] = self.given.elements.map(
+            places.sources, lambda each: self.pool["<" + each.name], np.int32
+        )
         return [names, self._either(self._declared(places.opens) & places.is_new, self._declaration())]
 
     def _labels(self) -> Field:
@@ -162,8 +163,8 @@ class _Tagging:
         work = self.survey.work if paged else self.survey.work.lower()
         count = len(self.offsets)
         stems, is_new = np.full(count, self.pool[f' {name}="{work}-']), np.ones(count, np.bool_)
-        old = [kept.kept_id(pieces, self.profile) for pieces in self.given.tokens]
-        with_id = self.given_tokens[np.array([bool(value) for value in old], np.bool_)]
+        old = kept.kept_ids(self.given.elements, self.given.firsts, self.profile)
+        with_id = self.given_tokens[lengths(old) > 0]
         stems[with_id], is_new[with_id] = self.pool.extend([f' {name}="{value}' for value in old if value]), False
         order = reading_order(self.offsets, np.searchsorted(self.adornment.starts, self.layout.edges()), self.eos)
         order = order[is_new[order]]

@@ -44,7 +44,7 @@ def tokens(sentences):
 def export(cli, book, tmp_path):
     def run(to, *options):
         assert cli("export", book, "--to", to, "-o", tmp_path / to, *options).exit_code == 0
-        (path,) = (tmp_path / to).iterdir()
+        (path,) = (tmp_path / to).glob("[!.]*")
         return path
 
     return run

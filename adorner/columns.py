@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import compress, count
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -28,7 +28,9 @@ class Column(Generic[_Value]):
 
     def of(self, tokens: Array) -> "Column[_Value]":
         """For these tokens alone."""
-        return Column(self.values, self.codes[tokens])
+        codes = self.codes[tokens]
+        is_used = np.bincount(codes, minlength=len(self.values)) > 0
+        return Column(list(compress(self.values, is_used.tolist())), (np.cumsum(is_used) - 1)[codes])
 
     def __iter__(self) -> Iterator[_Value]:
         return map(self.values.__getitem__, self.codes.tolist())
