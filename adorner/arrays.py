@@ -11,6 +11,8 @@ from numpy.typing import DTypeLike, NDArray
 from adorner.passage import Ints
 
 Array = NDArray[Any]
+Whole = int | np.int64
+"""Compiled functions take 64-bit numbers throughout, since Numba compiles again for each other type or constant."""
 
 
 class Rows:
@@ -50,7 +52,7 @@ class Numbering(defaultdict[str, int]):
 
 
 def code_points(text: str) -> Ints:
-    return np.frombuffer(bytearray(text.encode("utf-32-le", "surrogatepass")), np.int32)
+    return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.int32)
 
 
 def offsets(lengths: Array) -> Ints:

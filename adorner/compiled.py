@@ -3,17 +3,22 @@
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from enum import EnumType
 from functools import partial
 from pathlib import Path
+from types import FunctionType
 from typing import Any, ParamSpec, TypeVar, cast
+from zlib import crc32
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 from adorner.notices import say_once
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+_STEPS: set[object] = set()
 
 _COMPILING = "Compiling for this machine, which happens once and takes some seconds."
 _NOT_KEPT = "Compiled code cannot be kept, so every run starts slowly. Set NUMBA_CACHE_DIR to a writable folder."
@@ -59,12 +64,35 @@ def _compile_in_turn(load_or_compile: Callable[[Any], Any], lock: Path, signatur
             return load_or_compile(signature)
 
 
+def _borrowings(names: dict[str, Any]) -> int:
+    """A checksum of the constants and functions that a module's compiled code may have taken from others."""
+    checksum = 0
+    for name, value in names.items():
+        if isinstance(value, int | float | EnumType) and not name.startswith("_"):
+            checksum = crc32(repr(list(value) if isinstance(value, EnumType) else value).encode(), checksum)
+        elif (
+            isinstance(step := getattr(value, "py_func", value), FunctionType)
+            and step in _STEPS
+            and step.__globals__ is not names
+        ):
+            checksum = crc32(Path(step.__code__.co_filename).read_bytes(), checksum ^ _borrowings(step.__globals__))
+    return checksum
+
+
+def inner(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """A step of a compiled loop. It may not make arrays, and in return it is spared counting references to them."""
+    _STEPS.add(function)
+    return register_jitable(_nrt=False, error_model="numpy")(function)
+
+
 def compiled(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Compile with Numba on first call and keep the machine code on disk.
 
-    Numba keeps it beside the source or, in a read-only install, in the user's cache folder. It notices changes to the
-    function's own file only, so the compiled functions and constants that it uses belong in that file.
+    Numba keeps it beside the source or, in a read-only install, in the user's cache folder.
     """
+    _STEPS.add(function)
+    # Numba notices changes to the function's own file only, but names what it keeps after the function.
+    function.__qualname__ += f"_{_borrowings(function.__globals__):08x}"
     jit: Any = partial(numba.njit, function, error_model="numpy")
     try:
         dispatcher = jit(cache=True)

@@ -23,7 +23,7 @@ from adorner.tokens.stops import end_questions, sentence_ends
 from adorner.tokens.tokeniser import Tokeniser
 from adorner.tokens.types import Tokens
 
-MOST_TYPES = 220_000
+MOST_TYPES = 160_000
 """The cache of word types is emptied at this size, which bounds memory."""
 _RULED_OUT = 25.0
 _NEGLIGIBLE = 5e-4
@@ -87,8 +87,7 @@ class Labeller:
 
     def analyse(self, passage: Passage) -> Analysis | None:
         """None if the passage has no tokens."""
-        types = self._tokeniser.types
-        if max(len(types.tokens), len(types.chunks)) > MOST_TYPES:
+        if len(self._tokeniser.types.tokens) > MOST_TYPES:
             self._forget()
         tokens, vocabulary = self._tokeniser.tokenise(passage), self.vocabulary
         if not len(tokens.types):
@@ -135,7 +134,8 @@ class Labeller:
         columns = (analysis.tokens.types[parted], rows[parted], analysis.cuts[parted])
         cuts, *halves = np.array(list(map(self.readings.pieces, *(each.tolist() for each in columns)))).T
         places = np.insert(np.arange(len(rows)), parted, parted)
-        starts, ends, readings, eos = (each[places] for each in (whole.starts, whole.ends, whole.readings, whole.eos))
+        starts, ends, readings = (each[places] for each in (whole.starts, whole.ends, whole.readings))
+        eos = whole.eos[places]
         firsts = parted + np.arange(len(parted))
         ends[firsts] = starts[firsts + 1] = starts[firsts] + cuts
         readings[firsts], readings[firsts + 1], eos[firsts] = *halves, False

@@ -94,7 +94,8 @@ class Readings:
             pos = PIECE.join(map(self._pos, tag.split(PIECE), regs, lemma.split(PIECE)))
             reg = ("" if "'" in reg else " ").join(regs).replace("''", "'")
             return Reading(tok, spe, with_capitals(reg, spe), lemma, pos, True, is_known)
-        reg = spe if spe == reg and reg != "i" else with_capitals(reg, spe)
+        if reg[0] == "i" or not spe.isalpha() or not spe.islower():
+            reg = with_capitals(reg, spe)
         return Reading(tok, spe, reg, lemma, self._pos(tag, reg, lemma), True, is_known)
 
     def _pos(self, tag: str, reg: str, lemma: str) -> str:
@@ -110,7 +111,7 @@ def _cut(token: str, first: str, second: str) -> int:
 
     def misfit(place: int) -> tuple[float, int]:
         left, right = halves(place)
-        edits = Indel.distance(left.replace("'", ""), first.strip("'")) + Indel.distance(
+        edits: float = Indel.distance(left.replace("'", ""), first.strip("'")) + Indel.distance(
             right.replace("'", ""), second.strip("'")
         )
         if left.endswith("'") or right.startswith("'"):

@@ -1,8 +1,12 @@
 """Settings for a process that is wholly ours: the command line or a worker, never a caller of the library."""
 
 import atexit
+import ctypes
 import gc
 import os
+from contextlib import suppress
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def tune_process() -> None:
@@ -12,3 +16,8 @@ def tune_process() -> None:
     # Imports and caches make many objects and few cycles, so frequent collections find nothing, nor does the last.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # glibc would hand each passage's arrays back to the system, and take a page fault for every 4 kB of the next's.
+    with suppress(OSError):
+        libc = ctypes.CDLL("libc.so.6")
+        libc.mallopt(_M_MMAP_THRESHOLD, 8 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 64 << 20)

@@ -34,6 +34,8 @@ def possessive(reg: str, lemma: str, plural: bool) -> str:
 
 def with_capitals(reg: str, spelling: str) -> str:
     """A lower-case standard spelling with the word's own capitals, but for a doubled initial one (`THe`)."""
+    if spelling.istitle() and spelling.isalpha() and reg.isalpha():
+        return reg.capitalize()
     if "’" in spelling:
         reg = reg.replace("'", "’")
     if spelling.islower():

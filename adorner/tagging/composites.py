@@ -17,6 +17,7 @@ Weighted = list[tuple[Candidate, float]]
 """Candidates, each with how often it is expected."""
 _CERTAIN = 1e9
 _LONGEST_COMPOSITE = 60
+_POSSESSIVES, _POSSESSIVE_SHARE = {"n1": "ng1", "nn1": "nng1"}, 0.03
 _ORDINAL = regex.compile(r"\d+(?:st|nd|rd|th|d|dly|ly)\.?", regex.IGNORECASE)
 _ROMAN_ORDINAL = regex.compile(r"\.?(?=[ivxl]{2}|[vx])l?x*v?i*[xvj]?the?\.?", regex.IGNORECASE)
 
@@ -70,7 +71,7 @@ def user_plan(word: str, user_words: Mapping[str, list[UserWord]]) -> Plan | Non
 
 def english_plan(word: str, shape: int, seen: float) -> Plan | None:
     """`seen` is how often the model has met the whole word."""
-    if not shape & ~(CAPITAL | ALL_CAPITALS) and (seen or ("th" not in word.lower() and word.isalpha())):
+    if not shape & ~(CAPITAL | ALL_CAPITALS) and (seen >= 3 or ("th" not in word.lower() and word.isalpha())):
         return None
     if tag := _fixed_tag(word, shape, seen):
         lemma = word if tag == nupos.ABBREVIATION else word.strip(".").lower() or word
@@ -96,7 +97,7 @@ def _fixed_tag(word: str, shape: int, seen: float) -> str:
         return nupos.UNKNOWN if shape & DAMAGED else nupos.SYMBOL
     if shape & DIGIT and (word[0].isnumeric() or word[0] == ".") and not shape & HYPHEN:
         return nupos.ORDINAL if _ORDINAL.fullmatch(word) else nupos.NUMBER
-    if not seen and _ROMAN_ORDINAL.fullmatch(word):
+    if seen < 3 and _ROMAN_ORDINAL.fullmatch(word):
         return nupos.ORDINAL
     if shape & DAMAGED and not any(map(str.isalpha, word)):
         return nupos.UNKNOWN
@@ -108,10 +109,9 @@ def _fixed_tag(word: str, shape: int, seen: float) -> str:
 
 
 def _marked(word: str, stem: str, bare: Weighted) -> Weighted:
-    found = [(each._replace(spe=word, reg=each.reg + word[len(stem) :]), weight) for each, weight in bare]
     if word[0].isupper() and word[-1] == ":":
         return [(Candidate(word, key_of(word), stem, nupos.PROPER_NOUN), _CERTAIN)]
-    return found
+    return [(each._replace(spe=word, reg=each.reg + word[len(stem) :]), weight) for each, weight in bare]
 
 
 def _hyphenated(word: str, parts: list[Weighted], own: Weighted) -> Weighted:
@@ -142,6 +142,9 @@ def _contracted(word: str, clitics: list[_Clitic], hosts: list[Weighted]) -> Wei
     found = []
     for clitic, host in zip(clitics, hosts, strict=True):
         for each, weight in host:
+            if clitic is clitics[0] and clitic.spelling == "'s" and each.tag in _POSSESSIVES:
+                owner = Candidate(word, f"{each.reg}'s", each.lem, _POSSESSIVES[each.tag])
+                found.append((owner, weight * _POSSESSIVE_SHARE))
             if each.tag.startswith(clitic.hosts) and PIECE not in each.tag + each.reg + each.lem:
                 order = 1 if clitic.follows else -1
                 pairs = zip(each[1:], (clitic.reg, clitic.lemma, clitic.tag), strict=True)

@@ -6,12 +6,13 @@ import numpy as np
 
 from adorner.arrays import Array, offsets
 from adorner.passage import Flags, Ints, Kind
-from adorner.tagging.features import OF_TYPE, Attribute
+from adorner.tagging.features import Attribute
 from adorner.tagging.hmm import Lattice
 from adorner.tagging.languages import passages
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
 
+_EVERY_TOKEN = slice(None)
 _LINE, _SENTENCE, _BLOCK = 1, 2, 3
 _REACH = 400
 _PERIODS = [0.012, 0.03, 0.06, 0.12, 0.22, 0.35]
@@ -33,13 +34,12 @@ class Stretch(NamedTuple):
     line_starts: Flags
 
 
-def attributes_of(stretch: Stretch, vocabulary: Vocabulary) -> Ints:
-    """What is known of each token before sentences are."""
-    found = np.zeros((len(stretch.words), len(Attribute)), np.int32)
-    found[:, :OF_TYPE] = vocabulary.attributes.all[stretch.words]
-    found[:, Attribute.PLACE] = stretch.line_starts * _LINE
-    found[stretch.blocks[:-1], Attribute.PLACE] = _BLOCK
-    found[:, Attribute.KIND] = stretch.kinds
+def attributes_of(stretch: Stretch, vocabulary: Vocabulary, at: Array | slice = _EVERY_TOKEN) -> Ints:
+    """What is known of tokens before sentences are."""
+    found: Ints = vocabulary.attributes.all.take(stretch.words[at], axis=0)
+    places = stretch.line_starts * np.int8(_LINE)
+    places[stretch.blocks[:-1]] = _BLOCK
+    found[:, Attribute.PLACE], found[:, Attribute.KIND] = places[at], stretch.kinds[at]
     return found
 
 
@@ -51,10 +51,10 @@ def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocab
     is_mark = shape == shapes.PUNCTUATION
     attributes[:, Attribute.PERIOD] = _periods(attributes[:, Attribute.RESPELT], ~is_mark)
     is_drama = _nearby(stretch.kinds == Kind.SPEAKER) > 0
-    attributes[:, Attribute.STYLE] = np.where(is_drama, 0, 1 + (attributes[:, Attribute.PERIOD] >= _EARLY))
+    attributes[:, Attribute.STYLE] = 2 * is_drama + (attributes[:, Attribute.PERIOD] >= np.where(is_drama, 1, _EARLY))
     attributes[:, Attribute.HABIT] = _habits(attributes[:, Attribute.SPELLING], shape, place == 0)
     _verbs_about(attributes, is_mark, place >= _SENTENCE)
-    firsts, counts = vocabulary.spans.all[stretch.words].T.copy()
+    firsts, counts = vocabulary.spans.all.take(stretch.words, axis=0).T.copy()
     if vocabulary.model.facts.foreign_tags:
         boundary = np.where(place == _BLOCK, 2, np.roll(is_mark, 1))
         # `Exit Asotus` and `ha, ha, ha` are no sign of a foreign passage.
@@ -78,7 +78,7 @@ def _nearby(flags: Array) -> Array:
 
 def _periods(respelt: Array, is_word: Flags) -> Array:
     share = (_nearby(respelt * is_word) + _USUAL_SHARE * _USUAL_WEIGHT) / (_nearby(is_word) + _USUAL_WEIGHT)
-    return np.searchsorted(_PERIODS, share)
+    return np.asarray(np.searchsorted(_PERIODS, share))
 
 
 def _habits(spellings: Array, shape: Ints, mid_sentence: Flags) -> Array:

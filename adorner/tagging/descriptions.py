@@ -7,7 +7,7 @@ import numpy as np
 from adorner.arrays import Array, lengths
 from adorner.model import Model
 from adorner.passage import Flags, Floats, Ints
-from adorner.tagging.features import OF_TYPE, Attribute, Key
+from adorner.tagging.features import Attribute, Key
 from adorner.tagging.hmm import ENTER, LEAVE
 from adorner.tagging.kinship import kinship
 from adorner.tagging.languages import NATIVE
@@ -61,7 +61,7 @@ def describe(model: Model, options: Options, starts: Ints, expected: Floats, loo
     forms = model.lexicon.entry_forms[options.entries[top[respelt]]].tolist()
     ends[respelt] = shapes.affixes(list(map(model.tries.keys.restore_key, forms)))
     shape = looked_up.variants.shapes[variant]
-    found = np.zeros((len(top), OF_TYPE), np.int32)
+    found = np.zeros((len(top), len(Attribute)), np.int32)
     found[:, Attribute.SPELLING] = looked_up.affixes[variant, shapes.WHOLE]
     found[:, Attribute.SHAPE] = shape
     found[:, Attribute.EVIDENCE] = np.searchsorted([1e-4, 3e-3, 0.05, 0.5, 1.5, 5, 30, 500], expected)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array
-from adorner.compiled import compiled
+from adorner.arrays import Array, Whole
+from adorner.compiled import compiled, inner
 from adorner.passage import Floats, Ints
 from adorner.tagging.hmm import LEAVE, Lattice
 
@@ -55,7 +55,7 @@ class Attribute(IntEnum):
     ABBREVIATED = auto()
     """How often the word has been seen with a dot of its own."""
     STYLE = auto()
-    """Drama, or else earlier or later prose."""
+    """Drama or not, and in earlier or later spelling."""
 
 
 class Key(IntEnum):
@@ -72,7 +72,6 @@ class Key(IntEnum):
 
 
 SLOTS = 3
-OF_TYPE = Attribute.PLACE
 
 
 class Weights(NamedTuple):
@@ -84,8 +83,8 @@ class Weights(NamedTuple):
     """What 1 in `values` is worth; stored models keep a byte a weight."""
 
 
-@compiled
-def hash_features(attributes: Ints, token: int, first: int, last: int, templates: Ints, hashes: Array) -> None:
+@inner
+def hash_features(attributes: Ints, token: int, first: Whole, last: Whole, templates: Ints, hashes: Array) -> None:
     # Unsigned indexes spare Numba a test for negative ones at every step.
     for feature in range(np.uintp(len(templates))):
         mixed = np.int64(feature) + 1
@@ -96,8 +95,8 @@ def hash_features(attributes: Ints, token: int, first: int, last: int, templates
         hashes[feature] = mixed >> 32
 
 
-@compiled
-def score_block(lattice: Lattice, first: int, last: int, weights: Weights, hashes: Array, scores: Floats) -> None:
+@inner
+def score_block(lattice: Lattice, first: Whole, last: Whole, weights: Weights, hashes: Array, scores: Floats) -> None:
     """Fill `scores`, which begins at the block. A key is added to the hash so that rival tags share a cache line."""
     templates, values, unit = weights
     _, firsts, starts, attributes, pool, emissions = lattice

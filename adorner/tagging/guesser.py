@@ -3,7 +3,7 @@
 import numpy as np
 
 from adorner.arrays import Array, offsets
-from adorner.compiled import compiled
+from adorner.compiled import inner
 from adorner.passage import Floats, Ints
 from adorner.tagging.lexicon import Guesser
 from adorner.tokens.shapes import CAPITAL, DIGIT, DOT, HYPHEN, LONGEST_SUFFIX, PUNCTUATION, SUFFIXES
@@ -38,7 +38,7 @@ def fit_guesser(endings: Ints, tags: Array, weights: Array) -> Guesser:
     )
 
 
-@compiled
+@inner
 def guess(guesser: Guesser, endings: Ints, shares: Floats) -> None:
     """Fill `shares` with each tag's probability."""
     shares[:] = 0

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array
-from adorner.compiled import compiled
+from adorner.arrays import Array, Whole
+from adorner.compiled import compiled, inner
 from adorner.passage import Floats, Ints
 
 EDGE = 0
@@ -38,8 +38,8 @@ class Lattice(NamedTuple):
     emissions: Floats
 
 
-@compiled
-def _around(firsts: Ints, starts: Ints, token: int, first: int, last: int) -> tuple[int, int]:
+@inner
+def _around(firsts: Ints, starts: Ints, token: int, first: Whole, last: Whole) -> tuple[int, int]:
     """A token's first candidate and how many it has. Outside the block there is one, the row of `EDGE`."""
     if first <= token < last:
         return int(firsts[token]), int(starts[token + 1] - starts[token])
@@ -47,7 +47,7 @@ def _around(firsts: Ints, starts: Ints, token: int, first: int, last: int) -> tu
 
 
 @compiled
-def _pair_starts(firsts: Ints, starts: Ints, first: int, last: int) -> Array:
+def _pair_starts(firsts: Ints, starts: Ints, first: Whole, last: Whole) -> Array:
     """Where the pairs of candidates that end at each token begin: the start, each token, then the closing edge."""
     pairs = np.zeros(last - first + 3, np.int64)
     pairs[1] = before = 1
@@ -67,7 +67,7 @@ def viterbi(lattice: Lattice, scores: Floats, transitions: Transitions) -> Ints:
     for block in range(len(lattice.blocks) - 1):
         first, last = np.int64(lattice.blocks[block]), np.int64(lattice.blocks[block + 1])
         pairs = _pair_starts(firsts, starts, first, last)
-        best, back = np.empty(pairs[-1]), np.empty(pairs[-1], np.uint8)
+        best, back = np.empty(pairs[-1]), np.empty(pairs[-1], np.int8)
         best[0] = 0
         a_row, a_count, b_row, b_count = 0, 1, 0, 1
         for token in range(first, last + 1):
@@ -85,17 +85,17 @@ def viterbi(lattice: Lattice, scores: Floats, transitions: Transitions) -> Ints:
                     pair = np.uintp(here + b * c_count + c)
                     best[pair], back[pair] = top + own + steps[b_state, state], whence
             a_row, a_count, b_row, b_count = b_row, b_count, c_row, c_count
-        b, c, c_count = np.argmax(best[pairs[-2] :]), 0, 1
+        b, c, c_count = int(np.argmax(best[pairs[-2] :])), 0, 1
         for token in range(last, first, -1):
             chosen[token - 1] = b
-            b, c = np.int64(back[pairs[token - first + 1] + b * c_count + c]), b
+            b, c = int(back[pairs[token - first + 1] + b * c_count + c]), b
             c_count = _around(firsts, starts, token - 1, first, last)[1]
     return chosen
 
 
 @compiled
 def forward_backward(
-    lattice: Lattice, first: int, last: int, scores: Floats, transitions: Transitions, shares: Floats
+    lattice: Lattice, first: Whole, last: Whole, scores: Floats, transitions: Transitions, shares: Floats
 ) -> tuple[Ints, Array]:
     """Fill `shares` with the probability of each candidate in one block; it and `scores` begin at the block.
 

@@ -57,7 +57,7 @@ def passages(evidence: Floats, words: Ints, heard: Array, switch_costs: Floats) 
     count = evidence.shape[1]
     totals = np.full(count, -6.0)
     totals[NATIVE] = 0
-    back = np.empty((len(words), count), np.uint8)
+    back = np.empty((len(words), count), np.int8)
     for token in range(len(words)):
         leader = np.argmax(totals)
         switched = totals[leader] - switch_costs[token]
@@ -65,8 +65,8 @@ def passages(evidence: Floats, words: Ints, heard: Array, switch_costs: Floats) 
             back[token, language] = leader if switched > totals[language] else language
             totals[language] = max(totals[language], switched) + evidence[words[token], language] * heard[token]
     path = np.empty(len(words), np.uint8)
-    language = np.argmax(totals)
+    language = int(np.argmax(totals))
     for token in range(len(words) - 1, -1, -1):
         path[token] = language
-        language = np.int64(back[token, language])
+        language = int(back[token, language])
     return path

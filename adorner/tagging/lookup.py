@@ -12,7 +12,7 @@ from adorner.model import Model
 from adorner.passage import Flags, Floats, Ints
 from adorner.spelling.alphabet import letters_of
 from adorner.tagging.guesser import endings_of
-from adorner.tagging.languages import NATIVE, likelihoods, ranks_by_language, spelt_like
+from adorner.tagging.languages import NATIVE, RANK_BITS, likelihoods, ranks_by_language, spelt_like
 from adorner.tagging.lexicon import Lexicon, key_of
 from adorner.tagging.proposals import Variants
 from adorner.tokens.shapes import CAPITAL, DAMAGED, DIGIT, DOT, PUNCTUATION, SYMBOL, affixes, shapes
@@ -20,7 +20,7 @@ from adorner.tokens.shapes import CAPITAL, DAMAGED, DIGIT, DOT, PUNCTUATION, SYM
 # How often a word new to the model is expected: so many times the probability of its letters, or at least so often
 # if a word list has it. On the scale of the lexicon's counts.
 _NEW_WORDS, _NEW_NAMES, _LISTED = 5e4, 5e5, 0.08
-_MOST_DAMAGE = 0.6
+_MOST_LOST = 3
 
 
 class Lookup(NamedTuple):
@@ -60,19 +60,22 @@ def look_up(model: Model, spellings: list[str], starts: Ints, commoner_marks: Ma
     by_letters = spelt_like(model.languages.trigrams, letters)
     novelty = np.exp(by_letters[:, NATIVE]) * np.where(shape & CAPITAL, _NEW_NAMES, _NEW_WORDS)
     novelty = np.minimum(novelty, 0.05) + is_listed * _LISTED
+    lexicon, in_languages = model.lexicon, likelihoods(model.languages, by_letters, ranks)
+    seen = sightings(lexicon, numbers)
     searchable = (shape & (DIGIT | DOT | PUNCTUATION | SYMBOL) == 0) & (len(model.speller.olds) > 0)
+    # The search is the dearest step. A reading of a stroke is spared it if another is known, as is plain Latin.
+    searchable &= (seen > 0) | (np.repeat(np.maximum.reduceat(seen, starts[:-1]), np.diff(starts)) < 1)
+    searchable &= (ranks >> RANK_BITS == 0) | (by_letters[:, 1:].max(axis=1, initial=-99) < by_letters[:, NATIVE] + 2)
     for place in np.flatnonzero(shape & DAMAGED).tolist():
         lost = keys[place].count("•")
-        searchable[place] &= 0 < lost <= _MOST_DAMAGE * len(keys[place])
+        searchable[place] &= 0 < lost <= min(_MOST_LOST, len(keys[place]) / 2)
         novelty[place] *= 0.01 ** min(lost, 3)
     variants = Variants(
         starts, numbers, shape, endings_of(shape, ends), novelty.astype(np.float32), searchable, *letters
     )
-    lexicon = model.lexicon
-    seen = sightings(lexicon, numbers)
     known = (seen > 0) | (_totals(lexicon.form_starts, lexicon.entry_counts, numbers) > 0) | is_listed
     known |= (shape & (DIGIT | PUNCTUATION | SYMBOL)) > 0
-    return Lookup(keys, variants, ends, seen, known, likelihoods(model.languages, by_letters, ranks))
+    return Lookup(keys, variants, ends, seen, known, in_languages)
 
 
 def sightings(lexicon: Lexicon, numbers: Ints) -> Floats:

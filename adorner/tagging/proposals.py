@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array
-from adorner.compiled import compiled
+from adorner.arrays import Array, Whole
+from adorner.compiled import compiled, inner
 from adorner.passage import Floats, Ints
 from adorner.spelling.search import ROOM, Speller, search
 from adorner.tagging.guesser import guess
@@ -31,8 +31,9 @@ _FAINTEST = 0.0025
 _ROOM = 256
 _FORM_WEIGHT = 1.5
 """How many sightings of a spelling count as much as all that is known of its standard form."""
-_SEARCH_BELOW = 2.5
-_SEARCH_WEIGHT = 0.4
+_SEARCH_BELOW = 1.5
+_SEARCH_WEIGHT = 0.04
+_ANY_CASE = CAPITAL | ALL_CAPITALS
 
 
 class Variants(NamedTuple):
@@ -51,58 +52,135 @@ class Variants(NamedTuple):
     letter_starts: Ints
 
 
-@compiled
-def _add(pool: Ints, weights: Floats, size: int, entry: int, tag: int, variant: int, origin: int, weight: float) -> int:
+class _Pool(NamedTuple):
+    """One word's proposals so far."""
+
+    rows: Ints
+    weights: Floats
+    size: Array
+    """One number, in an array so that it can be changed in place."""
+
+
+@inner
+def _add(pool: _Pool, entry: Whole, tag: Whole, variant: Whole, origin: Whole, weight: float) -> None:
+    rows, weights, size = pool.rows, pool.weights, pool.size[0]
     for row in range(size):
-        if pool[row, ENTRY] == entry and pool[row, TAG] == tag:
-            if weight > weights[row]:
-                pool[row, VARIANT] = variant
+        if rows[row, ENTRY] == entry and rows[row, TAG] == tag:
             weights[row] += weight
-            return size
-    if size == _ROOM or weight <= 0:
-        return size
-    pool[size, ENTRY], pool[size, TAG], pool[size, VARIANT], pool[size, ORIGIN] = entry, tag, variant, origin
-    weights[size] = weight
-    return size + 1
+            return
+    if size < _ROOM and weight > 0:
+        rows[size, ENTRY], rows[size, TAG], rows[size, VARIANT], rows[size, ORIGIN] = entry, tag, variant, origin
+        weights[size], pool.size[0] = weight, size + 1
 
 
-@compiled
+@inner
+def _in_case(counts: Floats, first: Whole, last: Whole, shape: Whole) -> float:
+    """The sum of some counts as they bear on a word of this shape, whose own letter case tells most."""
+    lower = 0.3 if shape & (CAPITAL | ALL_CAPITALS) == CAPITAL else 1.0
+    upper, total = 1.0 if shape & CAPITAL else 0.1, 0.0
+    for row in range(first, last):
+        total += lower * counts[row, 0] + upper * counts[row, 1]
+    return total
+
+
+@inner
 def _add_spelling(
-    lexicon: Lexicon,
-    spelling: int,
-    lower: float,
-    upper: float,
-    pool: Ints,
-    weights: Floats,
-    size: int,
-    variant: int,
-    origin: int,
-    weight: float,
-) -> int:
+    pool: _Pool, lexicon: Lexicon, spelling: Whole, shape: Whole, variant: Whole, origin: Whole, weight: float
+) -> None:
     """Share `weight` among the readings of a known spelling and those of its standard forms."""
-    counts, totals = lexicon.use_counts, lexicon.entry_counts
-    first, last = lexicon.use_starts[spelling], lexicon.use_starts[spelling + 1]
-    seen = 0.0
-    for use in range(first, last):
-        seen += lower * counts[use, 0] + upper * counts[use, 1]
+    counts, totals, tags = lexicon.use_counts, lexicon.entry_counts, lexicon.entry_tags
+    first, last = np.int64(lexicon.use_starts[spelling]), np.int64(lexicon.use_starts[spelling + 1])
+    seen = _in_case(counts, first, last, shape)
     unit = weight / (seen + _FORM_WEIGHT)
     for use in range(first, last):
-        entry = lexicon.use_entries[use]
-        count = lower * counts[use, 0] + upper * counts[use, 1]
-        size = _add(pool, weights, size, entry, lexicon.entry_tags[entry], variant, origin, unit * count)
+        entry = np.int64(lexicon.use_entries[use])
+        _add(pool, entry, np.int64(tags[entry]), variant, origin, unit * _in_case(counts, use, use + 1, shape))
     # The row past the last is the spelling as a standard form itself.
     for use in range(first, last + 1):
         form = lexicon.entry_forms[lexicon.use_entries[use]] if use < last else spelling
-        share = ((lower * counts[use, 0] + upper * counts[use, 1]) if use < last else 0.2) / (seen + 0.2)
+        share = (_in_case(counts, use, use + 1, shape) if use < last else 0.2) / (seen + 0.2)
         if share < 0.01:
             continue
-        total = 1e-9
-        for entry in range(lexicon.form_starts[form], lexicon.form_starts[form + 1]):
-            total += lower * totals[entry, 0] + upper * totals[entry, 1]
-        for entry in range(lexicon.form_starts[form], lexicon.form_starts[form + 1]):
-            part = unit * _FORM_WEIGHT * share * (lower * totals[entry, 0] + upper * totals[entry, 1]) / total
-            size = _add(pool, weights, size, entry, lexicon.entry_tags[entry], variant, BORROWED, part)
-    return size
+        start, end = np.int64(lexicon.form_starts[form]), np.int64(lexicon.form_starts[form + 1])
+        part = unit * _FORM_WEIGHT * share / (_in_case(totals, start, end, shape) + 1e-9)
+        for each in range(start, end):
+            weight = part * _in_case(totals, each, each + 1, shape)
+            _add(pool, each, np.int64(tags[each]), variant, np.int64(BORROWED), weight)
+
+
+@inner
+def _sightings(lexicon: Lexicon, spelling: Whole, shape: Whole) -> tuple[float, float, float]:
+    """How often a spelling has been seen; as a word, rather than an abbreviation or the like; and as a form."""
+    seen = as_word = 0.0
+    if spelling < 0:
+        return 0.0, 0.0, 0.0
+    for use in range(np.int64(lexicon.use_starts[spelling]), lexicon.use_starts[spelling + 1]):
+        count = _in_case(lexicon.use_counts, use, use + 1, shape)
+        traits = lexicon.tag_traits[lexicon.entry_tags[lexicon.use_entries[use]]]
+        seen += count
+        as_word += 0 if traits & VERBATIM and not (traits & PROPER and shape & CAPITAL) else count
+    first, last = np.int64(lexicon.form_starts[spelling]), np.int64(lexicon.form_starts[spelling + 1])
+    return seen, as_word, _in_case(lexicon.entry_counts, first, last, shape)
+
+
+@inner
+def _near(speller: Speller, letters: Array, shape: Whole, rival: float, reached: Ints, spent: Floats) -> int:
+    """Search for known words that could outweigh `rival`, and leave in `spent` how often each would be so spelt."""
+    found, exact = 0, bool(shape & DAMAGED)
+    for _ in range(1 + exact):
+        found = search(speller, letters, COMMONEST + 2.5 - np.log(rival), exact, reached, spent)
+        for each in range(found):
+            spent[0, each] = np.exp((COMMONEST - spent[0, each]) / (FLATTENING if exact else 1))
+        if found:
+            break
+        exact = False
+    return found
+
+
+@inner
+def _add_guesses(
+    pool: _Pool, lexicon: Lexicon, guesses: Floats, best: Whole, spelling: Whole, variant: Whole, doubts: Floats
+) -> None:
+    """`doubts` weigh that the word is new, that its form `best` has an unseen tag, and that it is a name."""
+    new, unsure, as_name = doubts[0], doubts[1], doubts[2]
+    form = lexicon.entry_forms[best] if best >= 0 else -1
+    for tag in range(len(guesses)):
+        if guesses[tag] < 0.003:
+            continue
+        traits = lexicon.tag_traits[tag]
+        own = float(new + (unsure if traits & VERBATIM else 0) + (as_name if traits & PROPER else 0))
+        if best >= 0:
+            entry, has_tag = best, False
+            for each in range(np.int64(lexicon.form_starts[form]), lexicon.form_starts[form + 1]):
+                if lexicon.entry_tags[each] == tag and lexicon.entry_counts[each, 0] + lexicon.entry_counts[each, 1]:
+                    entry, has_tag = each, True
+            borrowed = 0.0 if traits & VERBATIM else float(unsure)
+            if form == spelling and (has_tag or not traits & VERBATIM):
+                borrowed, own = max(borrowed, own), 0.0
+            _add(pool, entry, tag, variant, np.int64(GUESSED), borrowed * guesses[tag])
+        _add(pool, np.int64(-1), tag, variant, np.int64(OWN), own * guesses[tag])
+
+
+@inner
+def _heaviest(pool: _Pool, first: Whole) -> int:
+    best = first
+    for row in range(first, pool.size[0]):
+        best = row if pool.weights[row] > pool.weights[best] else best
+    return int(best)
+
+
+@inner
+def _keep_best(pool: _Pool, proposals: Ints, shares: Floats) -> int:
+    total, kept = pool.weights[: pool.size[0]].sum(), 0
+    while kept < min(pool.size[0], MOST_CANDIDATES):
+        best = _heaviest(pool, np.int64(0))
+        if kept and pool.weights[best] < _FAINTEST * total:
+            break
+        for column in range(ORIGIN + 1):
+            proposals[kept, column] = pool.rows[best, column]
+        shares[kept], pool.weights[best] = pool.weights[best] / total, -1
+        kept += 1
+    return kept
 
 
 @compiled
@@ -114,85 +192,40 @@ def propose(
     proposals = np.empty((words * MOST_CANDIDATES, ORIGIN + 1), np.int32)
     shares = np.empty(words * MOST_CANDIDATES, np.float32)
     starts, expected = np.zeros(words + 1, np.int32), np.zeros(words, np.float32)
-    pool, weights = np.empty((_ROOM, ORIGIN + 1), np.int32), np.empty(_ROOM, np.float32)
+    pool = _Pool(np.empty((_ROOM, ORIGIN + 1), np.int32), np.empty(_ROOM, np.float32), np.zeros(1, np.int64))
     reached, spent = np.empty(ROOM, np.int32), np.empty(ROOM, np.float32)
-    guesses = np.empty(len(lexicon.tag_traits), np.float32)
+    guesses, doubts = np.empty(len(lexicon.tag_traits), np.float32), np.empty(3, np.float32)
     for word in range(words):
-        size = np.int64(0)
-        for row in range(variants.starts[word], variants.starts[word + 1]):
-            variant, spelling, shape = row - variants.starts[word], variants.numbers[row], variants.shapes[row]
-            lower = 0.3 if shape & (CAPITAL | ALL_CAPITALS) == CAPITAL else 1.0
-            upper = 1.0 if shape & CAPITAL else 0.1
-            seen = as_word = as_form = 0.0
-            if spelling >= 0:
-                for use in range(lexicon.use_starts[spelling], lexicon.use_starts[spelling + 1]):
-                    count = lower * lexicon.use_counts[use, 0] + upper * lexicon.use_counts[use, 1]
-                    traits = lexicon.tag_traits[lexicon.entry_tags[lexicon.use_entries[use]]]
-                    seen += count
-                    as_word += 0 if traits & VERBATIM and not (traits & PROPER and shape & CAPITAL) else count
-                for entry in range(lexicon.form_starts[spelling], lexicon.form_starts[spelling + 1]):
-                    as_form += lower * lexicon.entry_counts[entry, 0] + upper * lexicon.entry_counts[entry, 1]
-            known = seen if seen > 0 else min(as_form, 1.0)
-            new = rest = np.float64(variants.novelty[row])
-            found, power = 0, 1.0
+        pool.size[0] = 0
+        for row in range(np.int64(variants.starts[word]), variants.starts[word + 1]):
+            variant, before = row - variants.starts[word], pool.size[0]
+            spelling, shape = np.int64(variants.numbers[row]), np.int64(variants.shapes[row])
+            seen, as_word, as_form = _sightings(lexicon, spelling, shape)
+            known, new = seen if seen > 0 else min(as_form, 1.0), float(variants.novelty[row])
+            found, near = 0, 0.0
             if variants.searchable[row] and as_word < _SEARCH_BELOW:
                 letters = variants.letters[variants.letter_starts[row] : variants.letter_starts[row + 1]]
-                ceiling = COMMONEST + 2.5 - np.log(max(new, known * 0.1))
-                for exact in (True, False):
-                    if not found and (shape & DAMAGED or not exact):
-                        found, power = (
-                            search(speller, letters, ceiling, exact, reached, spent),
-                            1 / FLATTENING if exact else 1.0,
-                        )
+                found = _near(speller, letters, shape, max(new, known * 0.1), reached, spent)
             for each in range(found):
-                spent[0, each] = np.exp(power * (COMMONEST - spent[0, each])) if reached[0, each] != spelling else 0
-                rest += spent[0, each]
-            scale = max(1.0, min(_SEARCH_WEIGHT, known) * 0.1 / rest) if found else 1.0
-            before = size
+                spent[0, each] *= reached[0, each] != spelling
+                near += spent[0, each]
+            expected[word] += known + near + new
+            # One sighting may be a labeller's slip, so what the search finds always keeps a share.
+            scale = max(1.0, min(_SEARCH_WEIGHT, known * 0.1) / (near + new)) if found else 1.0
             if known > 0:
-                size = _add_spelling(lexicon, spelling, lower, upper, pool, weights, size, variant, SEEN, known)
+                _add_spelling(pool, lexicon, spelling, shape, variant, np.int64(SEEN), known)
             for each in range(found):
-                weight = spent[0, each] * scale
-                size = _add_spelling(
-                    lexicon, reached[0, each], lower, upper, pool, weights, size, variant, BORROWED, weight
-                )
-            expected[word] += known + rest
-            best, unsure = -1, 0.0
-            if size > before:
-                best = pool[before + np.argmax(weights[before:size]), ENTRY]
+                other = np.int64(reached[0, each])
+                _add_spelling(pool, lexicon, other, shape, variant, np.int64(BORROWED), spent[0, each] * scale)
+            best, listed = np.int64(-1), known + near * scale
+            doubts[0], doubts[1], doubts[2] = new * scale, 0, listed * 0.3 / (seen + 2) if shape & CAPITAL else 0
+            if pool.size[0] > before:
+                best = np.int64(pool.rows[_heaviest(pool, before), ENTRY])
                 form = lexicon.entry_forms[best]
-                sightings = lexicon.entry_counts[lexicon.form_starts[form] : lexicon.form_starts[form + 1]].sum()
-                unsure = (known + (rest - new) * scale) * 0.5 / (sightings + 2)
-            as_name = (known + (rest - new) * scale) * 0.3 / (seen + 2) if shape & CAPITAL else 0.0
-            floor = 0.5 * _FAINTEST * (weights[:size].max() if size else 0.0)
-            if new * scale + unsure + as_name < floor:
-                continue
-            guess(guesser, variants.endings[row], guesses)
-            for tag in range(len(guesses)):
-                if guesses[tag] < 0.003:
-                    continue
-                traits = lexicon.tag_traits[tag]
-                own = new * scale + (unsure if traits & VERBATIM else 0) + (as_name if traits & PROPER else 0)
-                same = -1
-                if best >= 0:
-                    form = lexicon.entry_forms[best]
-                    for entry in range(lexicon.form_starts[form], lexicon.form_starts[form + 1]):
-                        if lexicon.entry_tags[entry] == tag and lexicon.entry_counts[entry].sum() > 0:
-                            same = entry
-                    borrowed = 0.0 if traits & VERBATIM else unsure
-                    if form == spelling and (same >= 0 or not traits & VERBATIM):
-                        borrowed, own = max(borrowed, own), 0.0
-                    entry = best if same < 0 else same
-                    size = _add(pool, weights, size, entry, tag, variant, GUESSED, borrowed * guesses[tag])
-                size = _add(pool, weights, size, -1, tag, variant, OWN, own * guesses[tag])
-        total, kept = weights[:size].sum(), starts[word]
-        while kept - starts[word] < min(size, MOST_CANDIDATES):
-            best = np.argmax(weights[:size])
-            if kept > starts[word] and weights[best] < _FAINTEST * total:
-                break
-            for column in range(ORIGIN + 1):
-                proposals[kept, column] = pool[best, column]
-            shares[kept], weights[best] = weights[best] / total, -1
-            kept += 1
-        starts[word + 1] = kept
+                first, last = np.int64(lexicon.form_starts[form]), np.int64(lexicon.form_starts[form + 1])
+                doubts[1] = listed * 0.5 / (_in_case(lexicon.entry_counts, first, last, np.int64(_ANY_CASE)) + 2)
+            if not pool.size[0] or doubts.sum() >= 0.5 * _FAINTEST * pool.weights[_heaviest(pool, np.int64(0))]:
+                guess(guesser, variants.endings[row], guesses)
+                _add_guesses(pool, lexicon, guesses, best, spelling, variant, doubts)
+        starts[word + 1] = starts[word] + _keep_best(pool, proposals[starts[word] :], shares[starts[word] :])
     return proposals[: starts[words]], shares[: starts[words]], starts, expected

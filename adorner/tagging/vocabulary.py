@@ -13,7 +13,7 @@ from adorner.resources import table
 from adorner.tagging import composites
 from adorner.tagging.candidates import Candidate, Speaker
 from adorner.tagging.descriptions import Options, describe, pool_rows, redescribe
-from adorner.tagging.features import OF_TYPE, Key
+from adorner.tagging.features import Attribute, Key
 from adorner.tagging.lexicon import PIECE, key_of
 from adorner.tagging.lookup import Lookup, look_up, numbers_in, sightings
 from adorner.tagging.proposals import COMPOSED, ENTRY, MOST_CANDIDATES, ORIGIN, TAG, VARIANT, propose
@@ -37,7 +37,7 @@ class Vocabulary:
     def __init__(self, model: Model, user_words: Mapping[str, list[UserWord]] | None = None) -> None:
         self.model, self._is_nupos = model, model.is_nupos
         self.words = Numbering()
-        self.attributes = Rows(np.int32, OF_TYPE)
+        self.attributes = Rows(np.int32, len(Attribute))
         self.spans = Rows(np.int32, 2)
         """Each type's first row in the pool, and how many it has."""
         self.evidence = Rows(np.float32, len(model.languages.unlisted))

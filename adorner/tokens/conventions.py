@@ -34,7 +34,7 @@ def as_written(tokens: Sequence[str]) -> list[str]:
 
 def written_out(tokens: Sequence[str], early_print: bool = True) -> list[str]:
     """Each token with the conventions that have only one reading written out."""
-    text = "\n".join(tokens).replace(SOFT_HYPHEN, "").replace(UNMARKED_BREAK, "")
+    text = "\n".join(tokens).replace(SOFT_HYPHEN, "").replace(UNMARKED_BREAK, "").replace("\u00ad", "")
     text = unicodedata.normalize("NFC", text)
     if early_print:
         text = _STROKED.sub(lambda letter: unicodedata.normalize("NFD", letter[0]), text)

@@ -14,6 +14,7 @@ _LETTER = (
 _SPAN_GAP = "[〈〈]…[〉〉]"
 _STEM = rf"(?:{_LETTER}|(?<=[•●])…|(?<=\p{{L}}){_SPAN_GAP}(?=\p{{L}}))++"
 _NUMERAL = rf"(?:[ivxlcdmj{MARKS}]+|[IVXLCDMJ{MARKS}]+)"
+_SHORT_WORD = "(?:a|a[mnst]|[bhmw]e|[bm]y|[dgnst]o|i[fnst]|o[fhnr]|u[ps])"
 _TOKEN = regex.compile(
     rf"""
       [a-zA-Zſ{SOFT_HYPHEN}]++(?![^ ,;:?!)/])             # most words, at once
@@ -22,7 +23,7 @@ _TOKEN = regex.compile(
     | [MCDmcd]{_NUMERAL}? (?:\.{_NUMERAL}){{1,5}} (?![\p{{L}}•])           # M.CCCC.lxxxiii
     | \p{{L}} (?:\.\p{{L}}(?=\.))++                       # i.e
     | &[c{MARKS}]++(?!\p{{L}})
-    | \p{{Lu}}\p{{Ll}}?[—–]++\p{{Ll}}{{1,2}}(?<![—–](?:a|a[mnst]|[bhmw]e|[bm]y|[dgnst]o|i[fnst]|o[fhnr]|u[ps]))\b  # P—pe
+    | \p{{Lu}}\p{{Ll}}?[—–]++\p{{Ll}}{{1,2}}(?<![—–]{_SHORT_WORD})\b  # P—pe
     | ['’]? {_STEM} (?: (?:['’]|-{_BREAK}?) {_STEM} )*+ ['’]?
     | (?:{RAISED}?\d|(?<=\d){_BREAK}|(?<=\d)[•●])++ (?:(?:,(?=\d{{3}}\b)|\.)\d++)*+ \p{{No}}?
         (?:(?:{RAISED}?[stndrhly]){{1,4}}(?<=[tdhy])(?!\p{{L}}))?          # 2d, but 3000 and l
@@ -33,7 +34,10 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
-_ELIDED = regex.compile(r"(?i)(?:th|t)['’](?=[aeiouyvh]\p{L})")
+# `th'advantage` is two words, but `th'art` and `t'is` are contractions.
+_ELIDED = regex.compile(
+    r"(?i)(?:th|t)['’](?=[aeiouyvh]\p{L})(?!(?:art|are|h?a[sſ]t|h?a[uv]e|h?ad|i[sſ]|o(?:ne|ther))$)"
+)
 _APOSTROPHES = "'’"
 
 
@@ -51,12 +55,12 @@ def pieces(text: str, is_word: Callable[[str], bool]) -> list[str]:
 
 def _apostrophes(piece: str, is_word: Callable[[str], bool]) -> list[str]:
     """An apostrophe at the edge of a word is taken for a quote unless the word is known with it: `'tis`, `tho'`."""
+    if elided := _ELIDED.match(piece):
+        return [elided[0], *_apostrophes(piece[elided.end() :], is_word)]
     if len(piece) == 1 or (is_word(piece) and not piece.endswith(("s'", "s’"))):
         return [piece]
     if piece[-1] in _APOSTROPHES:
         return [*_apostrophes(piece[:-1], is_word), piece[-1]]
     if piece[0] in _APOSTROPHES:
         return [piece[0], *_apostrophes(piece[1:], is_word)]
-    if elided := _ELIDED.match(piece):
-        return [elided[0], piece[elided.end() :]]
     return [piece]

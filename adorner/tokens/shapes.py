@@ -15,7 +15,7 @@ CAPITAL, ALL_CAPITALS, DIGIT, HYPHEN, DOT, APOSTROPHE, ROMAN, PUNCTUATION, DAMAG
 _NUMERAL = r"M{0,4}\.?(?:CM|CD|D?\.?C{0,6})\.?(?:XC|XL|L?X{0,4})\.?(?:IX|I[VU]|[VU]?(?:I{0,4}|I{0,3}J))"
 _ROMAN = regex.compile(rf"(?![A-Z][a-z]+\.?$)\.?(?=[^.])(?i:{_NUMERAL})\.?")
 _PARTS = regex.compile(
-    r"(?P<gap>[〈〈]\S*?[〉〉])|(?P<damaged>•)|(?P<letter>[\p{L}&])|(?P<digit>\p{N})|(?P<hyphen>-)|(?P<dot>\.$)"
+    r"(?P<gap>[〈〈]\S*?[〉〉])|(?P<damaged>•)|(?P<letter>[\p{L}&]+)|(?P<digit>\p{N}+)|(?P<hyphen>-)|(?P<dot>\.$)"
     r"|(?P<apostrophe>['’])|(?P<symbol>(?![▪❧☞`])[\p{S}\p{Co}%‰°])"
 )
 _BITS = {"gap": DAMAGED, "damaged": DAMAGED, "digit": DIGIT, "hyphen": HYPHEN, "dot": DOT, "apostrophe": APOSTROPHE}

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, distinct, offsets
-from adorner.passage import Flags, Ints
+from adorner.arrays import Array, code_points, distinct, lengths, offsets
+from adorner.passage import Flags, Ints, Kind
 from adorner.resources import table
-from adorner.tagging.context import Stretch
+from adorner.tagging.context import Stretch, attributes_of
 from adorner.tagging.features import Attribute, Key, Weights, score
 from adorner.tagging.hmm import Lattice
-from adorner.tagging.lexicon import PROPER, key_of
+from adorner.tagging.lexicon import PROPER, VERBATIM, key_of
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
 
@@ -27,25 +27,44 @@ _STRENGTH = {".": 5, "?": 5, "!": 5, ":": 4, ";": 4, "▪": 3, "·": 3, "—": 2
 
 _NO_YES = np.zeros((3, max(Key) + 1), np.int32)
 _NO_YES[2, Key.TAG] = 1
+_WINDOW = np.arange(-1, 3)
+"""The neighbours that a question's features may look at."""
 
 
 class Questions(NamedTuple):
-    """Yes-or-no questions about some tokens, as a lattice, so that they are scored and trained as tags are."""
+    """Yes-or-no questions about some tokens, as a lattice with a block each, to be scored and trained like tags."""
 
     lattice: Lattice
-    sites: Array
-    """Their places in the lattice."""
+
+    @property
+    def subjects(self) -> Ints:
+        """The attributes of the tokens asked about."""
+        return self.lattice.attributes[1 :: len(_WINDOW)]
+
+    @property
+    def noes(self) -> Ints:
+        """The candidate that stands for no; yes is the next."""
+        return self.lattice.starts[1 : -1 : len(_WINDOW)]
 
     def answers(self, weights: Weights) -> Flags:
-        scores, no = score(self.lattice, weights), self.lattice.starts[self.sites]
-        return np.asarray(scores[no + 1] > scores[no])
+        scores = score(self.lattice, weights)
+        return np.asarray(scores[self.noes + 1] > scores[self.noes])
 
 
-def _questions(attributes: Ints, blocks: Ints, sites: Array) -> Questions:
-    counts = np.ones(len(attributes), np.int32)
-    counts[sites] = 2
-    firsts = np.ones(len(attributes), np.int32)
-    return Questions(Lattice(blocks, firsts, offsets(counts), attributes, _NO_YES, np.zeros(3, np.float32)), sites)
+def _questions(stretch: Stretch, vocabulary: Vocabulary, sites: Array, context: Array) -> Questions:
+    """About the tokens at `sites`, as if those at `context` were all there are."""
+    near = np.searchsorted(context, sites)[:, None] + _WINDOW
+    places = context[np.clip(near, 0, len(context) - 1)]
+    block = np.searchsorted(stretch.blocks, sites, side="right")[:, None]
+    inside = (
+        (near >= 0) & (near < len(context)) & (places >= stretch.blocks[block - 1]) & (places < stretch.blocks[block])
+    )
+    attributes = attributes_of(stretch, vocabulary, places.ravel())
+    attributes[~inside.ravel()] = -1
+    blocks, starts = offsets(np.full(len(sites), len(_WINDOW))), offsets(np.tile(1 + (_WINDOW == 0), len(sites)))
+    return Questions(
+        Lattice(blocks, np.ones(len(attributes), np.int32), starts, attributes, _NO_YES, np.zeros(3, np.float32))
+    )
 
 
 @cache
@@ -54,27 +73,40 @@ def listed_abbreviations() -> frozenset[str]:
 
 
 def dot_questions(
-    stretch: Stretch, attributes: Ints, sites: Array, vocabulary: Vocabulary, abbreviations: Container[str]
+    stretch: Stretch, sites: Array, vocabulary: Vocabulary, abbreviations: Container[str]
 ) -> tuple[Questions, Flags]:
-    """Does each word at `sites` own the dot after it? Also gives those that do whatever the context."""
+    """Does each word at `sites` own the dot after it? Also gives those that do by rule."""
+    questions = _questions(stretch, vocabulary, sites, np.arange(len(stretch.words)))
     words, which = np.unique(stretch.words[sites], return_inverse=True)
     spellings = vocabulary.spellings(words)
     dotted, bare = vocabulary.seen([f"{spelling}." for spelling in spellings]), vocabulary.seen(spellings)
     odds = np.searchsorted([0.01, 0.1, 0.5, 2, 10], dotted / (bare + 0.1)) + 1
-    attributes[sites, Attribute.ABBREVIATED] = np.where(dotted > 0, odds, 0)[which]
-    attributes[sites, Attribute.HABIT] = _in_full(stretch, attributes, sites, spellings, vocabulary)[which]
+    questions.subjects[:, Attribute.ABBREVIATED] = np.where(dotted > 0, odds, 0)[which]
+    if Kind.SPEAKER in stretch.kinds:
+        questions.subjects[:, Attribute.HABIT] = _in_full(stretch, sites, spellings, vocabulary)[which]
     listed = np.array([key_of(each) in abbreviations or each[1:2] == "." for each in spellings], np.bool_)
-    if vocabulary.model.is_nupos:
-        shape = vocabulary.attributes.all[words, Attribute.SHAPE]
-        # `I.` and `di.` may well be words; `xi.` and `viij.` are not.
-        unlike_word = np.array([len(each) > 1 for each in spellings], np.bool_) & (bare < 50 * dotted + 100)
-        listed |= (shape & shapes.DIGIT > 0) | (shape & shapes.ROMAN > 0) & unlike_word
-    return _questions(attributes, stretch.blocks, sites), listed[which]
+    if not vocabulary.model.is_nupos:
+        return questions, listed[which]
+    shape = vocabulary.attributes.all[words, Attribute.SHAPE]
+    # `I.` and `di.` may well be words; `xi.` and `viij.` are not.
+    unlike_word = (lengths(spellings) > 1) & (bare < 50 * dotted + 100)
+    listed |= (shape & shapes.DIGIT > 0) | (shape & shapes.ROMAN > 0) & unlike_word
+    return questions, listed[which] | _cites(questions, vocabulary)
 
 
-def _in_full(stretch: Stretch, attributes: Ints, sites: Array, spellings: list[str], vocabulary: Vocabulary) -> Array:
-    """`Ball.` is an abbreviation if the passage has a `Ballio`, and less likely one if it has `Ball` with no dot."""
-    named = attributes[:, Attribute.SHAPE] & shapes.CAPITAL > 0
+def _cites(questions: Questions, vocabulary: Vocabulary) -> Flags:
+    """`Iohn. 5.` and `Wilhel. de pon.` in a note. The labelled texts have too few notes to learn this from."""
+    word, after = questions.subjects, questions.lattice.attributes[3 :: len(_WINDOW), Attribute.SHAPE]
+    is_verbatim = vocabulary.model.lexicon.tag_traits[word[:, Attribute.TAG]] & VERBATIM > 0
+    capital, numbered = word[:, Attribute.SHAPE] & shapes.CAPITAL > 0, (after > 0) & (after & shapes.DIGIT > 0)
+    unlike_word = is_verbatim | (word[:, Attribute.EVIDENCE] < 4)
+    in_note = word[:, Attribute.KIND] == Kind.NOTE
+    return np.asarray(in_note & (numbered & (capital | unlike_word) | unlike_word & (after & ~shapes.ROMAN == 0)))
+
+
+def _in_full(stretch: Stretch, sites: Array, spellings: list[str], vocabulary: Vocabulary) -> Array:
+    """`Ball.` is an abbreviation if the play has a `Ballio`, and less likely one if it has `Ball` with no dot."""
+    named = vocabulary.attributes.all[stretch.words, Attribute.SHAPE] & shapes.CAPITAL > 0
     undotted = named.copy()
     undotted[sites] = False
     names = [*sorted(set(map(str.lower, vocabulary.spellings(distinct(stretch.words[named]))))), ""]
@@ -83,58 +115,63 @@ def _in_full(stretch: Stretch, attributes: Ints, sites: Array, spellings: list[s
     for key in map(str.lower, spellings):
         place = bisect_right(names, key, hi=len(names) - 1)
         place += place + 1 < len(names) and names[place] in (f"{key}s", f"{key}'s")
-        found.append(names[place].startswith(key) + 2 * (key in bare))
+        found.append(1 + names[place].startswith(key) + 2 * (key in bare))
     return np.array(found, np.int32)
 
 
 class Ends(NamedTuple):
     questions: Questions
+    stops: Array
     last_tokens: Array
-    """For each question, the token that would end the sentence: the stop, or a bracket or quote that closes it."""
-    marks: Array
-    """Each token's first character if it is punctuation, else ""."""
+    """For each stop, the token that would end the sentence: itself, or a bracket or quote that closes it."""
+    marks: Ints
+    """The code point of each token that is punctuation, else 0."""
+
+
+def _among(marks: Ints, characters: str) -> Flags:
+    wanted = np.zeros(max(marks.max(), *map(ord, characters)) + 1, np.bool_)
+    wanted[code_points(characters)] = True
+    return wanted[marks]
 
 
 def end_questions(stretch: Stretch, attributes: Ints, touching: Flags, vocabulary: Vocabulary) -> Ends:
     """`touching` says which tokens have no space before them, which tells a straight quote that closes."""
-    shape = attributes[:, Attribute.SHAPE]
+    shape = attributes[:, Attribute.SHAPE].copy()
     at = np.flatnonzero(shape == shapes.PUNCTUATION)
-    words, which = np.unique(stretch.words[at], return_inverse=True)
-    marks = np.zeros(len(shape), "U1")
-    marks[at] = np.array(vocabulary.spellings(words), "U1")[which]
-
-    def among(characters: str) -> Flags:
-        found = np.zeros(len(marks), np.bool_)
-        found[at] = np.isin(marks[at], list(characters))
-        return found
-
-    closes = among(_CLOSERS) | among(_EITHER) & touching
-    kept = ~(closes | among(_OPENERS + _EITHER))
+    words, marks = distinct(stretch.words[at]), np.zeros(len(shape), np.int32)
+    points = code_points("".join(spelling[0] for spelling in vocabulary.spellings(words)))
+    marks[at] = points[np.searchsorted(words, stretch.words[at])]
+    closes = _among(marks, _CLOSERS) | _among(marks, _EITHER) & touching
+    kept = ~(closes | _among(marks, _OPENERS + _EITHER))
     kept[stretch.blocks[:-1]], closes[stretch.blocks[:-1]] = True, False
-    stops = np.flatnonzero(kept & (among(_STOPS) | (shape & shapes.DOT > 0)))
+    stops = np.flatnonzero(kept & (_among(marks, _STOPS) | (shape & shapes.DOT > 0)))
     open_places = np.append(np.flatnonzero(~closes), len(closes))
     last_tokens = open_places[np.searchsorted(open_places, stops, side="right")] - 1
-    places, bare = offsets(kept), attributes[kept]
-    bare[places[stops], Attribute.COMING] = last_tokens > stops
-    return Ends(_questions(bare, places[stretch.blocks], places[stops]), last_tokens, marks)
+    questions = _questions(stretch, vocabulary, stops, np.flatnonzero(kept))
+    questions.subjects[:, Attribute.COMING] = last_tokens > stops
+    return Ends(questions, stops, last_tokens, marks)
 
 
 def sentence_ends(stretch: Stretch, attributes: Ints, ends: Ends, vocabulary: Vocabulary) -> Flags:
     model, marks = vocabulary.model, ends.marks
     eos = np.zeros(len(marks), np.bool_)
     eos[ends.last_tokens[ends.questions.answers(model.ends)]] = True
-    is_name = model.lexicon.tag_traits[attributes[:, Attribute.TAG]] & PROPER > 0
-    capital_next = np.roll((attributes[:, Attribute.SHAPE] & shapes.CAPITAL > 0) & ~is_name, -1)
-    capital_next &= np.roll(attributes[:, Attribute.LENGTH], -1) > 1
-    is_pilcrow = np.isin(marks, list(_PILCROWS))
-    eos |= (marks == _VIRGULE) & capital_next | np.roll(is_pilcrow, -1) & capital_next[np.roll(np.arange(len(eos)), -1)]
+    at = np.flatnonzero(marks[:-1])
+    following = attributes[at + 1]
+    is_name = model.lexicon.tag_traits[following[:, Attribute.TAG]] & PROPER > 0
+    capital_next = np.zeros(len(marks), np.bool_)
+    capital_next[at] = (
+        (following[:, Attribute.SHAPE] & shapes.CAPITAL > 0) & (following[:, Attribute.LENGTH] > 1) & ~is_name
+    )
+    is_pilcrow = _among(marks, _PILCROWS)
+    eos |= (marks == ord(_VIRGULE)) & capital_next | np.roll(is_pilcrow & capital_next, -1)
     eos &= ~is_pilcrow
     eos[stretch.blocks[1:] - 1] = True
     last = np.flatnonzero(eos)
     first = np.append(0, last[:-1] + 1)
     long = last - first >= LONGEST_SENTENCE
     for start, end in zip(first[long].tolist(), (last[long] + 1).tolist(), strict=True):
-        strength = np.array([_STRENGTH.get(mark, 0) for mark in marks[start:end].tolist()])
+        strength = np.array([_STRENGTH.get(chr(mark), 0) for mark in marks[start:end].tolist()])
         _cut(eos[start:end], strength * 2 + 3 * capital_next[start:end] * (strength > 0))
     return eos
 

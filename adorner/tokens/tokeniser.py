@@ -8,7 +8,7 @@ import numpy as np
 from adorner.arrays import Array, code_points, offsets, ranges
 from adorner.passage import Ints, Passage
 from adorner.resources import table
-from adorner.tagging.context import Stretch, attributes_of
+from adorner.tagging.context import Stretch
 from adorner.tagging.features import Attribute
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
@@ -59,7 +59,7 @@ class Tokeniser:
         points[ranges(starts, ends - starts)] = ord(" ")
         rest = self.types.cut(points.tobytes().decode("utf-32-le"))
         given = Tokens(starts, ends, self.types.of_spans(passage.text, starts, ends), np.ones(len(starts), np.bool_))
-        both = Tokens(*map(np.concatenate, zip(given, rest, strict=True)))
+        both = Tokens._make(np.concatenate(pair) for pair in zip(given, rest, strict=True))
         return both.at(np.argsort(both.starts, kind="stable"))
 
     def _joined(self, passage: Passage, tokens: Tokens, firsts: Array) -> Tokens:
@@ -95,7 +95,7 @@ class Tokeniser:
 
     def _shapes(self, tokens: Tokens) -> Array:
         words = self.types.words(tokens.types)
-        return self.vocabulary.attributes.all[words, Attribute.SHAPE]
+        return np.asarray(self.vocabulary.attributes.all[words, Attribute.SHAPE])
 
     def _among(self, tokens: Tokens, marks: str) -> Array:
         types = [self.types.tokens.get(mark, -1) for mark in marks]
@@ -125,8 +125,7 @@ class Tokeniser:
         dots = self._among(tokens, ".")
         sites = dots[self._after_words(tokens, dots)] - 1
         stretch = self.stretch(passage, tokens)
-        attributes = attributes_of(stretch, self.vocabulary)
-        questions, certain = dot_questions(stretch, attributes, sites, self.vocabulary, self.abbreviations)
+        questions, certain = dot_questions(stretch, sites, self.vocabulary, self.abbreviations)
         return np.asarray(sites[certain | questions.answers(self.vocabulary.model.dots)])
 
     def _first_halves(self, passage: Passage, tokens: Tokens) -> Array:

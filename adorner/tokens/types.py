@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from adorner.arrays import Array, Numbering, Rows, code_points, lengths, ranges
+from adorner.compiled import compiled
 from adorner.passage import Flags, Ints
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens.conventions import written_out
@@ -23,7 +25,7 @@ class Tokens(NamedTuple):
     """Marked by the source, and so not to be cut or joined."""
 
     def at(self, places: Array) -> "Tokens":
-        return Tokens(*(column[places] for column in self))
+        return Tokens._make(column[places] for column in self)
 
     def touching(self) -> Flags:
         """Which tokens follow the one before with no space."""
@@ -35,17 +37,45 @@ def _spaces() -> Flags:
     return np.array([chr(point).isspace() for point in range(0x3002)])
 
 
+@compiled
+def number_chunks(text: Ints, spaces: Flags, table: Array, known: int) -> tuple[Ints, Ints, Ints]:
+    """Each chunk's number and start, and the spans of those that `table` lacked. It must be under half full.
+
+    A slot holds a chunk's number beneath 40 bits of its hash; other bits of the hash choose the slot.
+    """
+    numbers, starts = np.empty(len(text) // 2 + 1, np.int32), np.empty(len(text) // 2 + 1, np.int32)
+    new, count, added, start, mixed = np.empty((len(numbers), 2), np.int32), 0, 0, 0, np.int64(0)
+    for place in range(len(text) + 1):
+        if place < len(text) and not spaces[np.uintp(min(text[place], len(spaces) - 1))]:
+            mixed = (mixed ^ mixed >> 29 & 0x7FFFFFFFF ^ text[place] + 1) * 0x5851F42D4C957F2D
+            continue
+        if place > start:
+            mixed = (mixed ^ mixed >> 32 & 0xFFFFFFFF) * 0x5851F42D4C957F2D
+            slot, mark = (mixed ^ mixed >> 40) & len(table) - 1, mixed >> 24 | 1
+            while table[slot] and table[slot] >> 24 != mark:
+                slot = (slot + 1) & len(table) - 1
+            if not table[slot]:
+                table[slot], new[added, 0], new[added, 1] = mark << 24 | known + added, start, place
+                added += 1
+            numbers[count], starts[count] = table[slot] & 0xFFFFFF, start
+            count += 1
+        start, mixed = place + 1, np.int64(0)
+    return numbers[:count], starts[:count], new[:added]
+
+
 class Types:
     """Tokens as transcribed, each numbered once and tied to its word in the vocabulary."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.tokens = Numbering()
-        self.chunks = Numbering()
-        """Runs of text between spaces."""
         self._words = Rows(np.int32)
-        self._chunk_spans = Rows(np.int32, 2)
-        self._chunk_pieces = Rows(np.int32, 3)
+        self._forget_chunks(0)
+
+    def _forget_chunks(self, room: int) -> None:
+        """A chunk is a run of text between spaces. Each distinct one is cut into tokens once."""
+        self._chunk_table = np.zeros(1 << max(room.bit_length(), 20), np.int64)
+        self._chunk_spans, self._chunk_pieces = Rows(np.int32, 2), Rows(np.int32, 3)
 
     def words(self, types: Ints) -> Ints:
         if new := self.tokens.strings[len(self._words) :]:
@@ -62,26 +92,28 @@ class Types:
 
     def cut(self, text: str) -> Tokens:
         """The tokens of a text as its characters give them."""
-        chunks = self.chunks.of(text.split())
-        if new := self.chunks.strings[len(self._chunk_spans) :]:
-            self._learn(new)
-        inked = ~_spaces()[np.minimum(code_points(text), len(_spaces()) - 1)]
-        chunk_starts = np.flatnonzero(inked & ~np.append(False, inked[:-1])).astype(np.int32)
-        firsts, counts = self._chunk_spans.all[chunks].T
-        offset, length, types = self._chunk_pieces.all[ranges(firsts, counts)].T
+        if 2 * len(self._chunk_spans) + len(text) >= len(self._chunk_table):
+            self._forget_chunks(4 * len(text))
+        chunks, chunk_starts, new = number_chunks(
+            code_points(text), _spaces(), self._chunk_table, len(self._chunk_spans)
+        )
+        if len(new):
+            self._learn([text[start:end] for start, end in new.tolist()])
+        firsts, counts = self._chunk_spans.all.take(chunks, axis=0).T
+        offset, length, types = self._chunk_pieces.all.take(ranges(firsts, counts), axis=0).T
         starts = np.repeat(chunk_starts, counts) + offset
         return Tokens(starts, starts + length, types.copy(), np.zeros(len(types), np.bool_))
 
     def _learn(self, chunks: Sequence[str]) -> None:
-        found = pieces(f" {' '.join(chunks)} ", lambda word: self.seen(word) >= 3)
+        text = f" {' '.join(chunks)} "
+        found = pieces(text, lambda word: self.seen(word) >= 3)
         sizes = lengths(found)
         starts = np.cumsum(sizes) - sizes
         # A grapheme that begins with a space is a stray accent; the space is not part of it.
-        spaced = np.array([piece[0] == " " for piece in found])
+        spaced = code_points(text)[starts] == ord(" ")
         chunk = np.cumsum(spaced) - 1
-        bare = [piece.lstrip(" ") for piece in found]
-        kept = np.flatnonzero([bool(piece.strip(MARKS)) for piece in bare])
-        types = self.tokens.of([bare[place] for place in kept.tolist()])
+        kept = np.flatnonzero(lengths(list(map(str.strip, found, repeat(f" {MARKS}")))))
+        types = self.tokens.of([found[place].lstrip(" ") for place in kept.tolist()])
         offset = starts + spaced - (starts[spaced] + 1)[chunk]
         counts = np.bincount(chunk[kept], minlength=len(chunks))
         self._chunk_spans.extend(np.stack([np.cumsum(counts) - counts + len(self._chunk_pieces), counts], axis=1))

@@ -55,6 +55,14 @@ class Cleaning:
         self._spread = np.bincount(in_texts, minlength=len(corpus.labels)).tolist()
         self.headwords = {lemma for _, lemma, _ in (*lists.early, *lists.late)}
         self.dictionary = self.headwords
+        self._irregular = {
+            (form, lemma)
+            for (form, lemma, word_class), count in lists.late.items()
+            if count > 3
+            and word_class in ("noun", "verb")
+            and form in lists.dictionary
+            and unlikeness(form, lemma) > 0.3
+        }
         self.labels = [_with_old_form(label) for label in corpus.labels]
         if self.headwords:
             self._mend(lists)
@@ -66,7 +74,7 @@ class Cleaning:
 
     def _mend(self, lists: WordLists) -> None:
         rows = [(key_of(each.spelling), each, count) for each, count in zip(self.labels, self._counts, strict=True)]
-        rows = [row for row in rows if row[1].tag and row[2]]
+        rows = [row for row in rows if row[1].tag and row[2] and not self._is_debris(row[1])]
         respelt_pairs = Counter[tuple[str, str]]()
         for key, label, count in rows:
             respelt_pairs[label.reg, label.lemma] += count * (form_of(label.reg, label.tag) != form_of(key, label.tag))
@@ -112,10 +120,19 @@ class Cleaning:
                     label = label._replace(reg="", lemma="")
             self.labels[number] = _with_apostrophe(label)
 
+    def _is_debris(self, label: Label) -> bool:
+        """A placeholder for `reg`, or the lemma in place of an irregular form that is standard as it is (`lice`)."""
+        key = key_of(label.spelling)
+        if label.reg == label.lemma and (key, label.lemma) in self._irregular:
+            return True
+        return label.reg in ("x", "null") and key.strip(".") not in ("x", "null", "nul")
+
     def _is_like(self, label: Label, number: int) -> bool:
         """Whether a standard spelling is near enough its word, or common enough, not to be a slip of the labeller's."""
-        checked = self._spread[number] < 3 and label.tag.startswith(_OPEN_CLASSES) and PIECE not in label.tag
-        return not checked or unlikeness(key_of(label.spelling), label.reg) < 0.42
+        if PIECE in label.tag:
+            return True
+        rare = self._spread[number] < 3 and label.tag.startswith(_OPEN_CLASSES)
+        return not self._is_debris(label) and (not rare or unlikeness(key_of(label.spelling), label.reg) < 0.42)
 
     def _name(self, label: Label, spread: int) -> Label:
         """One play's `Scilla` may be Sulla, but that says nothing of another's."""

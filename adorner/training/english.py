@@ -1,5 +1,6 @@
 """The English lexicon: the corpus's readings, every regular form of every headword, and the word lists' spellings."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -12,7 +13,7 @@ from adorner.tagging.lexicon import PIECE
 from adorner.tokens.shapes import DAMAGED, DIGIT, PUNCTUATION, shape
 from adorner.training.cleaning import Cleaning, majorities, regular_forms
 from adorner.training.corpus import Label
-from adorner.training.likeness import nearest, unlikeness
+from adorner.training.likeness import unlikeness
 from adorner.training.tally import EVERY_FOLD, Entry, Tally
 from adorner.training.wordlists import WordLists
 
@@ -24,6 +25,7 @@ _CLASS_TAGS = {
     "other": ("",),
 }
 _IRREGULAR_TAGS = {"verb": ("vvd", "vvn"), "noun": ("n2",)}
+_FURTHEST, _SHARPNESS = 0.4, 35
 _PENN_WEIGHT, _MORPHADORNER_WEIGHT = 1.0, 0.3
 _FEWEST_EXPECTED = 0.012
 """An inflection expected less often than this is left out, which keeps the model small."""
@@ -33,7 +35,10 @@ def english_tally(counted: Iterable[tuple[Label, int, float]], cleaning: Cleanin
     """From (label, fold, count)."""
     rows = [row for row in counted if _belongs(row[0])]
     rows += [
-        (Label(*row[:3], nupos.fine(row[3], *row[1:3])), EVERY_FOLD, int(row[4])) for row in table("extra-words.tsv")
+        (Label(spelling, reg, lemma, nupos.fine(tag, reg, lemma)), EVERY_FOLD, int(count))
+        for spellings, reg, lemma, tags, count in table("extra-words.tsv")
+        for spelling in spellings.split()
+        for tag in tags.split()
     ]
     rows += [(piece, fold, count / 20) for label, fold, count in rows for piece in _pieces(label)]
     lemmas = majorities(
@@ -140,25 +145,17 @@ def _add_listed_spellings(tally: Tally, lists: WordLists, cleaning: Cleaning) ->
     respelt_words |= {use.key for use in tally.uses if use.key != form_of(*use.entry[:2]) and use.count > 1}
 
     def share_out(spelling: str, entries: list[Entry], count: float) -> bool:
-        """Among the entries of the form that the spelling is most like, as they have been used."""
-        # `ye` for `the` and `then` for `than` are nothing like their forms, but the lemma leaves no doubt.
-        least = 0.002 * max(map(totals.__getitem__, entries))
-        forms = {form_of(*each[:2]) for each in entries if totals[each] > least or each in tally.expected}
-        form = nearest(spelling.lower(), forms) or (max(entries, key=totals.__getitem__).reg if count > 200 else "")
-        fitting = [entry for entry in entries if form_of(entry.reg, entry.tag) == form]
-        total = sum(totals[entry] for entry in fitting)
-        for entry in fitting:
-            if totals[entry] > 0.02 * total:
-                written = spelling.capitalize() if nupos.is_name(entry.tag) else spelling
-                tally.add(written, entry, count * totals[entry] / total)
-        return bool(fitting)
+        if spelling.lower().startswith("th") and entries[0].lemma.startswith(tuple("aeiou")):
+            return False  # `thende` is two words
+        weights = _fits(spelling.lower(), {each: totals[each] for each in entries}, must_fit=count > 200)
+        for entry, weight in weights.items():
+            tally.add(spelling.capitalize() if nupos.is_name(entry.tag) else spelling, entry, count * weight)
+        return bool(weights)
 
     for (spelling, lemma, word_class), count in (lists.early + lists.late).items():
         entries = by_lemma[lemma] + [each for each in by_form[lemma] if each.lemma.lower() != lemma]
         entries += [each for each in by_form[f"{lemma}s"] if each.tag == "n2-vg"]
         entries = [each for each in entries if each.tag.startswith(_CLASS_TAGS[word_class])] or entries
-        if spelling.startswith("th") and lemma.startswith(tuple("aeiou")):
-            continue  # `thende` is two words
         is_standard = spelling in regular_forms(lemma) or (
             lists.late[spelling, lemma, word_class] > 1
             and spelling in lists.dictionary
@@ -178,7 +175,8 @@ def _add_listed_spellings(tally: Tally, lists: WordLists, cleaning: Cleaning) ->
     for (spelling, lemma, classic), count in lists.tagged.items():
         tag = tagsets.matches(classic, "nupos").nupos3
         entries = [each for each in by_lemma[lemma.lower()] if nupos.coarse(each.tag) == tag]
-        exact = spelling.lower() not in by_form or spelling.lower() in respelt_words
+        own_lemmas = {each.lemma for each in by_form.get(spelling.lower(), ()) if totals[each] > 5}
+        exact = spelling.lower() not in by_form or (spelling.lower() in respelt_words and lemma not in own_lemmas)
         entries = [each for each in entries if exact or form_of(*each[:2]) == spelling.lower()]
         found = bool(entries) and share_out(spelling, entries, count * _MORPHADORNER_WEIGHT)
         if not found and tag in ("nn1", "nng1") and spelling.istitle() and spelling.lower() not in spelt:
@@ -188,6 +186,26 @@ def _add_listed_spellings(tally: Tally, lists: WordLists, cleaning: Cleaning) ->
     for word in sorted(lists.abbreviations):
         if word.endswith(".") and word[:-1].isalpha():
             tally.add(word, Entry(word.lower(), nupos.ABBREVIATION, word), 0.5)
+
+
+def _fits(spelling: str, totals: dict[Entry, float], must_fit: bool) -> dict[Entry, float]:
+    """The shares of some forms of one lemma in a spelling: `geve` is mostly `give`, and now and then `gave`."""
+    usual = majorities((each.tag, each, total) for each, total in totals.items())
+    forms = {each: form_of(*each[:2]) for each, total in totals.items() if total > 0}
+    # Elisions and dialect (`wo'ld`, `'ht`) are no standard for a spelling that merely resembles them.
+    distances = {
+        each: unlikeness(spelling, form)
+        for each, form in forms.items()
+        if form == spelling or (("'" in spelling or "'" not in form) and totals[each] > 0.002 * totals[usual[each.tag]])
+    }
+    nearest = min(distances.values(), default=1.0)
+    # `ye` for `the` is nothing like its form, but a spelling that common leaves no doubt.
+    if nearest > _FURTHEST and not must_fit:
+        return {}
+    sharpness = _SHARPNESS if nearest else 10 * _SHARPNESS
+    weights = {each: totals[each] * math.exp(sharpness * (nearest - distance)) for each, distance in distances.items()}
+    total = sum(weights.values())
+    return {each: weight / total for each, weight in weights.items() if weight > 0.03 * total}
 
 
 def adjective_nouns(lists: WordLists) -> list[str]:

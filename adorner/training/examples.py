@@ -70,8 +70,7 @@ class Examiner:
 
     def _ends(self, text: Text, stretch: Stretch, attributes: Ints) -> Example:
         ends = end_questions(stretch, attributes, np.zeros(len(text.eos), np.bool_), self._vocabulary)
-        closers = ends.questions.lattice.attributes[ends.questions.sites, Attribute.COMING]
-        return _answered(ends.questions, text.eos[ends.last_tokens] | text.eos[ends.last_tokens - closers])
+        return _answered(ends.questions, text.eos[ends.last_tokens] | text.eos[ends.stops])
 
     def _dots(self, stretch: Stretch, attributes: Ints, spellings: list[str], which: Array) -> Example:
         """With the dots taken off the words that own them, as the tokeniser first meets them."""
@@ -85,9 +84,9 @@ class Examiner:
         parted = Stretch(
             words, offsets(1 + owns)[stretch.blocks], stretch.kinds[source], stretch.line_starts[source] & ~added
         )
-        attributes = attributes_of(parted, vocabulary)
-        sites = np.flatnonzero((words[1:] == dot) & (attributes[:-1, Attribute.SHAPE] != shapes.PUNCTUATION))
-        return _answered(dot_questions(parted, attributes, sites, vocabulary, self._abbreviations)[0], added[sites + 1])
+        shape = vocabulary.attributes.all[words, Attribute.SHAPE]
+        sites = np.flatnonzero((words[1:] == dot) & (shape[:-1] != shapes.PUNCTUATION))
+        return _answered(dot_questions(parted, sites, vocabulary, self._abbreviations)[0], added[sites + 1])
 
 
 def _narrowed(right: Flags, better: Flags, token: Array) -> Flags:
@@ -98,5 +97,5 @@ def _narrowed(right: Flags, better: Flags, token: Array) -> Flags:
 
 def _answered(questions: Questions, answers: Flags) -> Example:
     right = np.ones(questions.lattice.starts[-1], np.bool_)
-    right[questions.lattice.starts[questions.sites] + ~answers] = False
+    right[questions.noes + ~answers] = False
     return Example(questions.lattice, right)

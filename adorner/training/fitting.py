@@ -1,7 +1,9 @@
 """Making a model from a corpus."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from adorner.tokens.stops import listed_abbreviations
 from adorner.training import templates
 from adorner.training.ageing import Ager, modernised
 from adorner.training.cleaning import Cleaning, majorities
+from adorner.training.concord import concordant
 from adorner.training.corpus import Corpus, Label, Text
 from adorner.training.english import adjective_nouns, english_tally
 from adorner.training.examples import Examiner, Examples
@@ -29,7 +32,7 @@ from adorner.training.transitions import Order, fit_transitions, trigrams_in
 from adorner.training.wordlists import WordLists
 
 Report = Callable[[str], None]
-_AGED_PLAYS = 6
+_AGED_PLAYS = 4
 """One in so many texts in the house tagset is also learnt from in an aged copy. Every other text is."""
 _LARGE = 2_000_000
 """A corpus of so many tokens needs fewer passes, and smaller steps."""
@@ -50,7 +53,11 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
     report("Counting words")
     cleaning = Cleaning(corpus, lists) if corpus.is_nupos else None
     labels = cleaning.labels if cleaning else corpus.labels
-    tally = english_tally(counted(texts, labels), cleaning, lists) if cleaning else plain_tally(counted(texts, labels))
+    tally = (
+        english_tally(chain(counted(texts, labels), _mended(texts, labels)), cleaning, lists)
+        if cleaning
+        else plain_tally(counted(texts, labels))
+    )
     lexicons = Lexicons(tally, corpus.is_nupos, fixed_states(corpus.is_nupos))
     report("Learning spellings")
     simple = [tag for tag in lexicons.states if not (corpus.is_nupos and nupos.is_verbatim(tag))]
@@ -95,7 +102,7 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
     for fold in range(FOLDS):
         report(f"Reading fold {fold + 1} of {FOLDS} as if unseen")
         held_out = lexicons.without(fold if len(texts) >= FOLDS else NO_FOLD)
-        speller = model.speller._replace(rarity=tree.rarity(lexicons.word_weights(held_out)))
+        speller = model.speller._replace(nodes=tree.nodes(lexicons.word_weights(held_out)))
         unseen = replace(model, lexicon=held_out, guesser=lexicons.guesser(held_out), speller=speller)
         examiner = Examiner(Vocabulary(unseen), labels, listed_abbreviations())
         for place, text in enumerate(texts[fold::FOLDS]):
@@ -132,6 +139,16 @@ def counted(texts: Sequence[Text], labels: Sequence[Label]) -> Iterator[tuple[La
         yield from (
             (labels[number], fold, count) for number, count in zip(numbers.tolist(), counts.tolist(), strict=True)
         )
+
+
+def _mended(texts: Sequence[Text], labels: Sequence[Label]) -> Iterator[tuple[Label, int, float]]:
+    """The readings that concord calls for, counted too, so that they are among their words' candidates."""
+    counts = Counter[tuple[int, str, int]]()
+    for place, text in enumerate(texts):
+        numbers = text.labels.tolist()
+        mended = concordant([labels[number].tag for number in numbers])
+        counts.update((numbers[token], tag, place % FOLDS) for token, tag in mended.items() if tag)
+    return ((labels[number]._replace(tag=tag), fold, count / 2) for (number, tag, fold), count in counts.items())
 
 
 def plain_tally(rows: Iterable[tuple[Label, int, float]]) -> Tally:

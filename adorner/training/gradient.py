@@ -47,17 +47,17 @@ def refined(
     values = Weights(weights.templates, weights.values * weights.unit[0], np.ones(1, np.float32))
     steps = Transitions(transitions.contexts, transitions.steps.copy())
     squares, step_squares = np.full_like(values.values, pace.caution), np.full_like(steps.steps, 10 * pace.caution)
-    runs = [(each, *run) for each in examples for run in _runs(each.lattice.blocks)]
+    runs = [(each, first, last) for each in examples for first, last in _runs(each.lattice.blocks)]
     if pace.is_settled:
         for example, first, last in runs:
-            _learn(*example, first, last, values, squares, steps, step_squares, 0.0)
+            _learn(example.lattice, example.right, first, last, values, squares, steps, step_squares, 0.0)
         squares, step_squares = np.square(squares), np.square(step_squares)
     random, snapshots = np.random.default_rng(0), 0
     value_sums, step_sums = np.zeros_like(values.values), np.zeros_like(steps.steps)
     for epoch in range(pace.epochs):
         for part in np.array_split(random.permutation(len(runs)), 8):
             for example, first, last in (runs[place] for place in part.tolist()):
-                _learn(*example, first, last, values, squares, steps, step_squares, pace.rate)
+                _learn(example.lattice, example.right, first, last, values, squares, steps, step_squares, pace.rate)
             if epoch >= pace.epochs // 2:
                 value_sums, step_sums, snapshots = value_sums + values.values, step_sums + steps.steps, snapshots + 1
         report(f"pass {epoch + 1} of {pace.epochs}")

@@ -14,7 +14,7 @@ from adorner.tagging import nupos
 from adorner.tagging.guesser import endings_of, fit_guesser
 from adorner.tagging.lexicon import COMPOUND, FOREIGN, PIECE, PROPER, VERB, VERBATIM, Guesser, Lexicon
 from adorner.tagging.lookup import numbers_in
-from adorner.tokens.shapes import CAPITAL, WHOLE, affixes, shapes
+from adorner.tokens.shapes import APOSTROPHE, CAPITAL, WHOLE, affixes, shapes
 from adorner.training.tally import EVERY_FOLD, Entry, Tally, Use
 
 NO_FOLD = -2
@@ -99,19 +99,26 @@ class Lexicons:
         new_word = lexicon.entry_counts[lexicon.use_entries].sum(axis=1) <= 3 * _RARE
         rare = (seen <= _RARE) & telling & new_word
         rows, capital = np.nonzero(lexicon.use_counts * (rare if rare.sum() > 50 else telling)[:, None])
-        endings = endings_of(
-            self._key_shapes[keys[rows]] | capital.astype(np.int32) * CAPITAL, self._key_affixes[keys[rows]]
+        weights = lexicon.use_counts[rows, capital] / np.maximum(seen[rows], 1)
+        # The earliest printers seldom give a name its capital.
+        names = np.flatnonzero(lexicon.tag_traits[tags[rows]] & PROPER * self._is_nupos * capital)
+        rows, capital, weights = (
+            np.append(rows, rows[names]),
+            np.append(capital, 0 * names),
+            np.append(weights, weights[names] / 15),
         )
-        return fit_guesser(endings, tags[rows], lexicon.use_counts[rows, capital] / np.maximum(seen[rows], 1))
+        shape = self._key_shapes[keys[rows]] | capital.astype(np.int32) * CAPITAL
+        return fit_guesser(endings_of(shape, self._key_affixes[keys[rows]]), tags[rows], weights)
 
     def word_weights(self, lexicon: Lexicon) -> Floats:
         """How good a target of the search each spelling is: 0 for none."""
         traits = lexicon.tag_traits[lexicon.entry_tags]
-        worth = np.where(traits & PROPER, 0.004, traits & (VERBATIM | COMPOUND) == 0)
+        elided = self._key_shapes[lexicon.entry_forms] & APOSTROPHE > 0
+        worth = np.where(traits & PROPER, 0.004, traits & (VERBATIM | COMPOUND) == 0) * np.where(elided, 0.02, 1)
         as_form = np.bincount(lexicon.entry_forms, lexicon.entry_counts.sum(axis=1) * worth, len(self.keys))
         keys = np.repeat(np.arange(len(self.keys)), np.diff(lexicon.use_starts))
         as_spelling = np.bincount(keys, lexicon.use_counts.sum(axis=1) * worth[lexicon.use_entries], len(self.keys))
-        return np.maximum(as_form, as_spelling * (as_spelling >= 3) * 0.3).astype(np.float32)
+        return np.asarray(np.maximum(as_form, as_spelling * (as_spelling >= 3) * 0.3), np.float32)
 
     def lemma_rules(self) -> dict[str, dict[str, Rule]]:
         states = set(self.states)

@@ -1,6 +1,5 @@
 """Matching an old spelling to one of a few standard forms, before any rewrites have been learnt."""
 
-from collections.abc import Iterable
 from functools import cache
 
 import regex
@@ -27,10 +26,8 @@ def unlikeness(spelling: str, form: str) -> float:
     return edits / (max(len(one), len(other)) + 2)
 
 
-def nearest(spelling: str, forms: Iterable[str]) -> str:
-    """The form most like the spelling, or "" if none is near."""
-    forms = list(forms)
-    if spelling in forms:
-        return spelling
-    distance, form = min(((unlikeness(spelling, form), form) for form in forms), default=(1.0, ""))
-    return form if distance <= 0.4 else ""
+def same_inflection(spelling: str, form: str) -> bool:
+    """Whether a pair shows only a difference of spelling. Rewrites learnt from others would drop or add endings."""
+    one, other = _skeleton(spelling), _skeleton(form)
+    endings = (("s", "x"), ("d", "t"), ("ng", "n"), ("r",))
+    return unlikeness(spelling, form) <= 0.4 and all(one.endswith(each) == other.endswith(each) for each in endings)

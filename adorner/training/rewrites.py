@@ -2,22 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from adorner.arrays import Array, offsets
-from adorner.passage import Floats
+from adorner.passage import Floats, Ints
 from adorner.spelling.alphabet import LETTERS, SIZE, WILDCARD, encoded, folded
-from adorner.spelling.search import FIRST_CHILD, LETTER_SET, LONGEST_REWRITE, LONGEST_WORD, RARITY_STEP, Speller
+from adorner.spelling.search import LETTER_SET, LONGEST_REWRITE, LONGEST_WORD, ONWARD, RARITY_STEP, Speller
 from adorner.tagging.proposals import COMMONEST, FLATTENING
-from adorner.training.likeness import unlikeness
+from adorner.training.likeness import same_inflection
 
 Rewrites = dict[tuple[str, str], float]
 """The probability that some standard letters are written as some old ones, by (old, standard)."""
 
 _FEWEST_PAIRS = 4
-_MOST_UNLIKE = 0.4
 _WORTH_TRYING = 0.004
 """How often some old letters must turn out to stand for the new ones to repay the time of trying them."""
 _WORTH_ITS_CONTEXT = 1.6
@@ -31,7 +31,7 @@ def fit_rewrites(pairs: Iterable[tuple[str, str]]) -> Rewrites:
     changes, new_runs, old_runs = Counter[tuple[str, str]](), Counter[str](), Counter[str]()
     for spelling, standard in pairs:
         old, new = f"${folded(spelling)}$", f"${folded(standard)}$"
-        if _SEARCHED.issuperset(old[1:-1] + new[1:-1]) and unlikeness(old[1:-1], new[1:-1]) <= _MOST_UNLIKE:
+        if _SEARCHED.issuperset(old[1:-1] + new[1:-1]) and same_inflection(old[1:-1], new[1:-1]):
             old_runs.update(_runs(old))
             new_runs.update(_runs(new))
             changes.update(set(_changes(_aligned(old, new))))
@@ -60,10 +60,9 @@ def _without_context(old: str, new: str, rewrites: Rewrites) -> float:
 
 
 def _aligned(old: str, new: str) -> list[tuple[str, str]]:
-    cells = []
-    for _, old_from, old_to, new_from, new_to in Levenshtein.opcodes(old, new):
-        for step in range(max(old_to - old_from, new_to - new_from)):
-            cells.append((old[old_from:old_to][step : step + 1], new[new_from:new_to][step : step + 1]))
+    cells: list[tuple[str, str]] = []
+    for run in Levenshtein.opcodes(old, new):
+        cells += zip_longest(old[run.src_start : run.src_end], new[run.dest_start : run.dest_end], fillvalue="")
     return cells
 
 
@@ -106,18 +105,20 @@ class LetterTree:
             size += len(level)
         every = np.concatenate(arcs)
         parents, first_arcs = np.unique(every // SIZE, return_index=True)
-        self.nodes = np.zeros((size, 2), np.int32)
-        np.bitwise_or.at(self.nodes[:, LETTER_SET], every // SIZE, (1 << every % SIZE).astype(np.int32))
-        self.nodes[parents, FIRST_CHILD], self.nodes[reached, FIRST_CHILD] = first_arcs + 1, self._words
+        self._nodes = np.zeros((size, 2), np.int32)
+        np.bitwise_or.at(self._nodes[:, LETTER_SET], every // SIZE, (1 << every % SIZE).astype(np.int32))
+        self._nodes[parents, ONWARD], self._nodes[reached, ONWARD] = first_arcs + 1 << 8, self._words << 8
         self._leaves = reached
 
-    def rarity(self, weights: Floats) -> Array:
+    def nodes(self, weights: Floats) -> Ints:
         costs = COMMONEST - FLATTENING * np.log(weights[self._words] + 1e-30)
-        rarity = np.full(len(self.nodes), 255, np.uint8)
+        rarity = np.full(len(self._nodes), 255, np.uint8)
         rarity[self._leaves] = np.clip(np.rint(costs / RARITY_STEP), 0, 255)
         for first, parents in reversed(self._levels):
             np.minimum.at(rarity, parents, rarity[first : first + len(parents)])
-        return rarity
+        nodes = self._nodes.copy()
+        nodes[:, ONWARD] |= rarity
+        return nodes
 
 
 def speller_of(rewrites: Rewrites, tree: LetterTree, weights: Floats) -> Speller:
@@ -127,4 +128,4 @@ def speller_of(rewrites: Rewrites, tree: LetterTree, weights: Floats) -> Speller
     keep_costs = np.full(SIZE, _KEEP_COST, np.float32)
     keep_costs[WILDCARD] = _WILDCARD_COST
     news, costs = table[:, 2].astype(np.int32), table[:, 1].astype(np.float32)
-    return Speller(tree.nodes, tree.rarity(weights), olds, offsets(sizes), news, costs, keep_costs)
+    return Speller(tree.nodes(weights), olds, offsets(sizes), news, costs, keep_costs)

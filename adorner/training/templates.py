@@ -11,14 +11,16 @@ from adorner.passage import Ints
 from adorner.tagging.features import SLOTS, Attribute, Key
 
 TAGGER = """
-    tag:kind,period,style  tag:form  tag:tags,evidence  tag:shape,place,period  tag:shape,habit,evidence  tag:language,shape
-    tag:suffix1,shape  tag:suffix2,shape  tag:suffix3  tag:suffix4  tag:prefix3  tag:length,shape,kind
-    tag:form-1  tag:form+1  tag:form-2  tag:form+2  tag:form-1,form  tag:form,form+1
-    tag:form-2,form-1  tag:form+1,form+2
-    tag:tags+1,tags+2  tag:tags-1,tags,style  tag:tags,tags+1,style  tag:form,tag+1,tag+2  tag:tag-3,tag-2,tag-1
-    tag:shape-1,shape,shape+1  tag:suffix2+1,shape+1  tag:place+1,tag+1,kind  tag:language-1,language,language+1
-    tag:verb,tag-1,style  tag:governor  tag:governor,tag-1,style  tag:coming,tags  tag:coming,form
-    rank:evidence  origin:period,evidence,language  origin:period  origin:shape,habit,place  origin_tag:nothing
+    tag:kind,period,style  tag:form  tag:form,style  tag:form,shape,place  tag:tags,evidence  tag:language,shape
+    tag:shape,place,period  tag:shape,habit,evidence  tag:length,shape,kind
+    tag:suffix1,shape  tag:suffix2,shape  tag:suffix3  tag:prefix3
+    tag:form-1  tag:form+1  tag:form-2  tag:form+2  tag:form-1,form  tag:form,form+1  tag:form-1,style,tags
+    tag:form-2,form-1  tag:form+1,form+2  tag:form-1,form+1  tag:form,tag-1,tag+1  tag:form,tag+1,tag+2
+    tag:tags-1,tags,style  tag:tags,tags+1,style  tag:tag-2,tag-1,style  tag:tag+1,tag+2,style  tag:tag-3,tag-2,tag-1
+    tag:shape-1,shape,shape+1  tag:place+1,tag+1,kind  tag:language-1,language,language+1
+    tag:verb,tag-1,style  tag:governor,tag-1,style  tag:form,verb,style  tag:governor,style,tags
+    tag:coming,tags  tag:coming,form
+    rank:evidence  origin:period,evidence,language  origin:shape,habit,place  origin_tag:style,shape
     form_tag:spelling,period  form:form-1  form:form+1
 """
 ANY_TAGGER = """

@@ -112,3 +112,20 @@ def test_a_faulty_lexicon_is_named(tmp_path, saved, message):
     (path := tmp_path / "own.csv").write_text(saved, encoding="utf-8")
     with pytest.raises(AdornerError, match=message):
         adorn_text("word", lexicons=[path])
+
+
+def test_a_damaged_name_is_mended_from_the_passage():
+    token = word("Then came Zobranda to the gate, and Zo•randa knocked.", "Zo•randa")
+    assert (token.spe, token.reg, token.lem, token.pos) == ("Zo•randa", "Zobranda", "Zobranda", "np1")
+
+
+def test_modern_words_that_the_plays_lack_are_left_alone():
+    text = MODERN + "She noticed the lice, knelt down hurriedly, and scolded the purring cat’s owner."
+    assert [token.spe for each in adorn_text(text) for token in each.tokens if token.reg != token.spe] == []
+
+
+@pytest.mark.parametrize(
+    ("spelling", "reg"), [("wolde", "would"), ("oon", "one"), ("ayenst", "against"), ("hyt", "it"), ("ne", "ne")]
+)
+def test_caxtons_words_get_no_elisions(spelling, reg):
+    assert word(EARLY + "He ne wolde do hyt ayenst oon of them.", spelling).reg == reg

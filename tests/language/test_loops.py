@@ -1,12 +1,13 @@
 """Each compiled loop against a plain version."""
 
+import re
 from functools import cache
 from itertools import product
 
 import numpy as np
 import pytest
 
-from adorner.arrays import offsets
+from adorner.arrays import code_points, offsets
 from adorner.spelling.alphabet import letters_of
 from adorner.spelling.search import RARITY_STEP, ROOM, search
 from adorner.tagging.features import Weights, score
@@ -14,6 +15,7 @@ from adorner.tagging.hmm import Lattice, Transitions, probabilities, viterbi
 from adorner.tagging.languages import passages
 from adorner.tagging.proposals import COMMONEST
 from adorner.tokens.shapes import SUFFIXES, WHOLE, affixes
+from adorner.tokens.types import number_chunks
 from adorner.training.gradient import Example, Pace, blank_weights, refined
 from adorner.training.rewrites import LetterTree, fit_rewrites, speller_of
 from adorner.training.templates import templates
@@ -140,3 +142,15 @@ def test_hashes_never_change_since_stored_models_hold_them():
     vertue, statue = affixes(["vertue", "statue"])
     assert vertue[WHOLE] == plain
     assert (vertue == statue)[SUFFIXES : SUFFIXES + 5].tolist() == [True, True, True, False, False]
+
+
+def test_chunks_are_numbered_as_a_dictionary_would():
+    random = np.random.default_rng(0)
+    spaces, table, numbers = np.array([chr(point).isspace() for point in range(40)]), np.zeros(1 << 14, np.int64), {}
+    for _ in range(3):
+        text = "".join(random.choice(list("abſ𝄞  \n"), 4000))
+        before, spans = len(numbers), [match.span() for match in re.finditer(r"\S+", text)]
+        expected = [numbers.setdefault(text[start:end], len(numbers)) for start, end in spans]
+        found, starts, new = number_chunks(code_points(text), spaces, table, before)
+        assert (found.tolist(), starts.tolist()) == (expected, [start for start, _ in spans])
+        assert [text[start:end] for start, end in new] == list(numbers)[before:]
