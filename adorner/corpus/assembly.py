@@ -90,7 +90,7 @@ class Assembly:
         """Markup is transcribed far faster for many tokens at once, so it has waited until now."""
         habits = self._habits
         waiting = [shape for shape in shapes.values if shape.pieces]
-        toks = transcriptions(["".join(shape.pieces) for shape in waiting], habits.keyed, habits.config)
+        toks = transcriptions(["".join(shape.pieces or ()) for shape in waiting], habits.keyed, habits.config)
         for shape, tok in zip(waiting, toks, strict=True):
             shape.transcribe(tok, habits.abbreviates)
         return Column([shape.form for shape in shapes.values], shapes.codes)

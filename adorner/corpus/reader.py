@@ -1,6 +1,5 @@
 """The one reader of adorned files: ours in any profile, EarlyPrint's and MorphAdorner's."""
 
-import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import chain
@@ -22,8 +21,6 @@ from adorner.sources.names import stem
 
 _BATCH_SIZE = 30_000
 _NO_TOKENS = ("holds no <w> or <pc> tokens", "Run `adorner adorn` on it first")
-# Ids are written into every export as they stand.
-_NOT_IN_A_NAME = re.compile(r"""[\s<>&"|]""")
 
 
 def adorned_files(paths: Paths) -> list[Path]:
@@ -65,7 +62,7 @@ def _read(path: Path, size: int) -> Generator[Work | Batch, None, None]:
         if survey.is_corpus:
             parser = pull_parser((), target=(members := Members(work)))
             opening, rest = list(_fed(parser, opening)), _fed(parser, rest)
-        yield from map(_checked, _batches(opening, rest, survey.habits(), members, size))
+        yield from _batches(opening, rest, survey.habits(), members, size)
 
 
 def _fed(parser: Any, chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -87,13 +84,6 @@ def _batches(
     yield from assembly.remainder()
     if not assembly.count:
         raise AdornerError(*_NO_TOKENS)
-
-
-def _checked(batch: Batch) -> Batch:
-    if _NOT_IN_A_NAME.search("".join(batch.ids)):
-        bad = next(filter(_NOT_IN_A_NAME.search, batch.ids))
-        raise AdornerError(f"the token id {bad!r} is not an XML name", "Give the token a legal id")
-    return batch
 
 
 def read_work(path: AnyPath) -> Work:

@@ -1,5 +1,6 @@
 """The parser target that follows an adorned file's structure. It builds no tree, so memory stays flat."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
@@ -10,11 +11,20 @@ from adorner.corpus.runs import Element, Runs
 from adorner.corpus.shapes import Attributes, shape_of
 from adorner.corpus.spacing import SPACE_ELEMENT, TAG
 from adorner.corpus.survey import XML_ID, Habits, folded, id_of, local_name
+from adorner.errors import AdornerError
 from adorner.markup.roles import Role, Roles, Trait
 from adorner.passage import Kind
 
 _BREAKS = frozenset({"pb", "lb", "cb"})
 _STRUCTURAL = frozenset({Role.HARD, Role.LINE, Role.JUMP})
+# Ids are written into every export as they stand. Those of lifted tokens have none of these.
+_NOT_IN_A_NAME = re.compile(r"""[\s<>&"|]""")
+
+
+def _checked(name: str) -> str:
+    if _NOT_IN_A_NAME.search(name):
+        raise AdornerError(f"the token id {name!r} is not an XML name", "Give the token a legal id")
+    return name
 
 
 class _Element(NamedTuple):
@@ -87,7 +97,7 @@ class SentenceTarget:
             shape = shape_of(
                 word.attributes, self._taken_text(), word.in_w, self._habits.abbreviates, "".join(word.markup)
             )
-            self._add([(shape, id_of(word.attributes), word.between)])
+            self._add([(shape, _checked(id_of(word.attributes)), word.between)])
         else:
             self._leave()
 

@@ -3,7 +3,8 @@
 import heapq
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from adorner.batch.files import XML_SUFFIXES, find_inputs
 from adorner.corpus.reader import open_batches, read_work
-from adorner.corrections.columns import ATTRIBUTES, originals
+from adorner.corrections.columns import ATTRIBUTES, ORIGINALS, originals
 from adorner.corrections.concordance import WIDTH, Citation, cite
 from adorner.corrections.division import letters
 from adorner.doubts import Doubts
@@ -24,6 +25,7 @@ SUMMARY_COLUMNS = ("count", "tok", "attribute", "a", "b")
 # Where the tokens differ, look ever further ahead for a run that shows the two are in step again.
 _REACHES = (16, 256, 8192)
 _RUN = 4
+_COMPARED = attrgetter(*ORIGINALS)
 _MOST_OUT_OF_STEP = 200
 
 Pair = tuple[Sequence[Citation], Sequence[Citation]]
@@ -67,9 +69,9 @@ def _pairs(a: Path, b: Path) -> list[tuple[Path, Path]]:
 def _differences(a: Path, b: Path, width: int) -> Iterator[Difference]:
     for ones, others in _aligned(_in_file_order(a, width), _in_file_order(b, width), b):
         first, last = (ones or others)[0], (ones or others)[-1]
-        if len(ones) == len(others) == 1 and _key(first) == _key(others[0]):
+        if len(ones) == len(others) == 1 and _is_same_word(first, others[0]):
             was, now = originals(first.token), originals(others[0].token)
-            for name in ATTRIBUTES if was != now else ():
+            for name in ATTRIBUTES:
                 if was[name] != now[name] and not (name == "pos" and _is_same_tag(first, others[0])):
                     yield Difference(first.token.id, first.left, was["tok"], first.right, name, was[name], now[name])
         else:
@@ -89,6 +91,10 @@ def _is_same_tag(one: Citation, other: Citation) -> bool:
     return one.work.tagset != other.work.tagset and len(names) == 1
 
 
+def _is_same_word(one: Citation, other: Citation) -> bool:
+    return one.token.tok == other.token.tok or _key(one) == _key(other)
+
+
 def _key(citation: Citation) -> str:
     return letters(citation.token.tok) or citation.token.tok
 
@@ -99,14 +105,29 @@ def _in_file_order(path: AnyPath, width: int) -> Iterator[Citation]:
     due = 1
     with open_batches(path) as (work, batches):
         for number, citation in enumerate(chain.from_iterable(cite(work, batches, Doubts.none, width))):
-            heapq.heappush(early, (citation.token.ord, number, citation))
+            if citation.token.ord == due:
+                due += 1
+                yield citation
+            else:
+                heapq.heappush(early, (citation.token.ord, number, citation))
             while early and early[0][0] <= due:
                 due += 1
                 yield heapq.heappop(early)[2]
     yield from (citation for _, _, citation in sorted(early))
 
 
+def _pass_over_agreement(a: Iterator[Citation], b: Iterator[Citation], *unlike: deque[Citation]) -> None:
+    """Read on to the first two tokens that differ in any way, and put each with its side's `unlike`."""
+    for pair in zip_longest(a, b):
+        one, other = pair
+        if not (one and other and _COMPARED(one.token) == _COMPARED(other.token)):
+            for side, citation in zip(unlike, pair, strict=True):
+                side.extend([citation] if citation else [])
+            return
+
+
 def _aligned(a: Iterator[Citation], b: Iterator[Citation], blamed: AnyPath) -> Iterator[Pair]:
+    """What stands for the same text in the two files, less the tokens that are alike in every way."""
     ones: deque[Citation] = deque()
     others: deque[Citation] = deque()
 
@@ -116,8 +137,12 @@ def _aligned(a: Iterator[Citation], b: Iterator[Citation], blamed: AnyPath) -> I
         others.extend(islice(b, max(0, reach - len(others))))
         return max(len(ones), len(others)) < reach
 
-    while not read_ahead(1):
-        if ones and others and _key(ones[0]) == _key(others[0]):
+    while True:
+        if not ones and not others:
+            _pass_over_agreement(a, b, ones, others)
+        if read_ahead(1):
+            return
+        if ones and others and _is_same_word(ones[0], others[0]):
             yield [ones.popleft()], [others.popleft()]
             continue
         for reach in _REACHES:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -122,13 +123,13 @@ def token_of(word: sqlite3.Row) -> Token:
 
 
 def _records(citations: Iterable[tuple[int, Citation]]) -> Iterator[tuple[object, ...]]:
-    keys = [SORT_KEYS[order] for order in STORED_ORDERS]
+    keys, as_json = [SORT_KEYS[order] for order in STORED_ORDERS], lru_cache(1 << 16)(json.dumps)
     for n, citation in citations:
         _, sentence, token, doubt, left, right = citation
         yield (
             n, token.id or None, token.ord, token.tok, token.spe, token.reg, token.lem, token.pos, int(token.eos),
             int(token.is_word), int(token.space_after), int(token.starts_line), token.page, token.element,
             " ".join(token.corrected), sentence.block, sentence.stream, float(doubt.confidence),
-            json.dumps(doubt.runner_up) if doubt.runner_up else "", int(doubt.is_known), int(is_damaged(token)),
+            as_json(doubt.runner_up) if doubt.runner_up else "", int(doubt.is_known), int(is_damaged(token)),
             left, right, *[key(citation) for key in keys],
         )  # fmt: skip
