@@ -37,6 +37,8 @@ def install(extras: str) -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", f".[{extras}]" if extras != "base" else "."], cwd=ROOT, stdout=sys.stderr):
         sys.exit("pip could not install the dependencies: see above.")
+    # pip compiles what it copies, but an editable install copies nothing, and Python may be set not to keep bytecode.
+    subprocess.call([str(PYTHON), "-m", "compileall", "-q", str(ROOT / "adorner")])
     stamp.write_bytes(wanted)
 
 

@@ -28,7 +28,8 @@ class Rows:
     def extend(self, rows: Array) -> None:
         used, needed = len(self.all), len(self.all) + len(rows)
         if needed > len(self._store):
-            self._store = np.empty((needed * 3 // 2, *self._store.shape[1:]), self._store.dtype)
+            # Room that is never written to costs no memory.
+            self._store = np.empty((max(needed * 3, 1 << 16), *self._store.shape[1:]), self._store.dtype)
             self._store[:used] = self.all
         self._store[used:needed] = rows
         self.all = self._store[:needed]

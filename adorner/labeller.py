@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner import tagsets
 from adorner.arrays import Array, ranges
 from adorner.errors import UsageError
 from adorner.model import Model, load_model
@@ -26,7 +25,7 @@ from adorner.tokens.types import Tokens
 MOST_TYPES = 160_000
 """The cache of word types is emptied at this size, which bounds memory."""
 _RULED_OUT = 25.0
-_NEGLIGIBLE = 5e-4
+_NEGLIGIBLE = 2e-3
 _TRUST = np.array([0.85, 0.9, 0.93, 0.95, 0.97, 0.985, 0.995, 0.999, 1.0])
 """By how well known a spelling is: the chance that its right reading is among its candidates at all."""
 
@@ -59,7 +58,6 @@ class Labeller:
             raise UsageError(f"this model has no tagset {tagset!r}", f"Choose {' or '.join(nupos.TAGSETS)}")
         self.model_name = f"{facts.name}-{facts.digest}"
         self.tagset = tagset if self.model.is_nupos else facts.tagset
-        self.tags = list(tagsets.definitions(self.tagset) or facts.tags[1:])
         self._split = split_contractions
         self._user_words = read_user_words(lexicons, self.model)
         self._forget()
@@ -94,23 +92,22 @@ class Labeller:
             return None
         stretch = self._tokeniser.stretch(passage, tokens)
         attributes = attributes_of(stretch, vocabulary)
-        eos = sentence_ends(
-            stretch, attributes, end_questions(stretch, attributes, tokens.touching(), vocabulary), vocabulary
-        )
+        ends = end_questions(stretch, attributes, tokens.touching(), vocabulary)
+        eos = sentence_ends(stretch, attributes, ends, vocabulary)
         lattice = lattice_of(stretch, attributes, eos, vocabulary)
-        scores = score(lattice, self.model.tagger)
-        cuts = np.zeros(len(eos), np.int32)
-        if len(given := np.flatnonzero(tokens.given)):
-            first_ends = passage.given_ends[np.searchsorted(passage.given_starts, tokens.starts[given])]
-            cuts[given] = np.where(first_ends < tokens.ends[given], first_ends - tokens.starts[given], 0)
-            # A source that splits its contractions has also said which words are not contractions.
-            told = given if self._split else np.flatnonzero(cuts)
-            counts = np.diff(lattice.starts)[told]
-            pieces = vocabulary.pieces.all[ranges(lattice.firsts[told], counts)]
-            scores[ranges(lattice.starts[told], counts)] -= _RULED_OUT * (
-                pieces != np.repeat(1 + (cuts[told] > 0), counts)
-            )
-        return Analysis(tokens, vocabulary.known.all[stretch.words], eos, lattice, scores, cuts)
+        scores, known = score(lattice, self.model.tagger), vocabulary.known.all[stretch.words]
+        analysis = Analysis(tokens, known, eos, lattice, scores, _cuts(passage, tokens))
+        self._heed_cuts(analysis)
+        return analysis
+
+    def _heed_cuts(self, analysis: Analysis) -> None:
+        """A source that splits its contractions has also said which of its words are not contractions."""
+        lattice, cuts = analysis.lattice, analysis.cuts
+        told = np.flatnonzero(analysis.tokens.given if self._split else cuts)
+        counts = lattice.starts[told + 1] - lattice.starts[told]
+        pieces = self.vocabulary.pieces.all[ranges(lattice.firsts[told], counts)]
+        ruled_out = pieces != np.repeat(1 + (cuts[told] > 0), counts)
+        analysis.scores[ranges(lattice.starts[told], counts)[ruled_out]] -= _RULED_OUT
 
     def weigh(self, analysis: Analysis, labels: Ints) -> tuple[Floats, Ints]:
         """How likely each token is to have these labels, and its likeliest other reading or -1."""
@@ -144,6 +141,13 @@ class Labeller:
         runners_up = whole.runners_up[places]
         runners_up[firsts] = runners_up[firsts + 1] = -1
         return Adornment(starts, ends, readings, eos, whole.table, whole.confidence[places], runners_up)
+
+
+def _cuts(passage: Passage, tokens: Tokens) -> Ints:
+    cuts, given = np.zeros(len(tokens.given), np.int32), tokens.given
+    first_ends = passage.given_ends[np.searchsorted(passage.given_starts, tokens.starts[given])]
+    cuts[given] = np.where(first_ends < tokens.ends[given], first_ends - tokens.starts[given], 0)
+    return cuts
 
 
 def kept_labeller(model: Path | None, tagset: str, split_contractions: bool, lexicons: Sequence[Path]) -> Labeller:

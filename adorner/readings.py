@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from adorner.arrays import Array, Rows
-from adorner.passage import RAISED, Ints, Reading
+from adorner.passage import Ints, Reading
 from adorner.spelling.standardiser import with_capitals
 from adorner.tagging import nupos
 from adorner.tagging.candidates import Candidate
@@ -13,6 +13,7 @@ from adorner.tagging.features import Attribute
 from adorner.tagging.lexicon import PIECE, key_of
 from adorner.tagging.proposals import MOST_CANDIDATES
 from adorner.tagging.vocabulary import LIKE
+from adorner.tokens.contractions import parting
 from adorner.tokens.conventions import as_written, spelling_of, written_out
 from adorner.tokens.shapes import PUNCTUATION
 from adorner.tokens.types import Types
@@ -74,7 +75,7 @@ class Readings:
                 labels = list(zip(*(each.split(PIECE, 1) for each in whole[1:]), strict=True))
             else:  # Inside a foreign passage
                 labels = [(key_of(each), key_of(each), whole.tag) for each in written_out([text[:cut], text[cut:]])]
-            place = cut or _cut(text, labels[0][0], labels[1][0])
+            place = cut or parting(text, labels[0][0], labels[1][0])
             for piece, label in zip((text[:place], text[place:]), labels, strict=True):
                 spelling = written_out([piece])[0] or piece
                 self.table.append(self._reading(as_written([piece])[0], Candidate(spelling, *label), True, True))
@@ -84,9 +85,8 @@ class Readings:
     def _reading(self, tok: str, candidate: Candidate, is_word: bool, is_known: bool) -> Reading:
         spe, reg, lemma, tag = candidate
         if not self._is_nupos:
-            return Reading(
-                tok, spe, spe if reg == key_of(spe) else with_capitals(reg, spe), lemma, tag, is_word, is_known
-            )
+            reg = spe if reg == key_of(spe) else with_capitals(reg, spe)
+            return Reading(tok, spe, reg, lemma, tag, is_word, is_known)
         if not is_word:
             return Reading(tok, spe, spe, spe, spe, False, True)
         if PIECE in tag:
@@ -100,26 +100,3 @@ class Readings:
 
     def _pos(self, tag: str, reg: str, lemma: str) -> str:
         return nupos.coarse(tag) if self._tagset == "nupos3" else nupos.classic(tag, reg, lemma, self._adjective_nouns)
-
-
-def _cut(token: str, first: str, second: str) -> int:
-    """Where to part a contraction whose pieces have these standard spellings."""
-    from rapidfuzz.distance import Indel
-
-    def halves(place: int) -> list[str]:
-        return [key_of(half) for half in written_out([token[:place], token[place:]])]
-
-    def misfit(place: int) -> tuple[float, int]:
-        left, right = halves(place)
-        edits: float = Indel.distance(left.replace("'", ""), first.strip("'")) + Indel.distance(
-            right.replace("'", ""), second.strip("'")
-        )
-        if left.endswith("'") or right.startswith("'"):
-            # The apostrophe goes with the word that has lost letters: `y'|are`, `he|'s`.
-            clipped = "'" in first or (
-                len(left.strip("'")) < len(first) and (len(right.strip("'")) > 2 or second[0] != "'")
-            )
-            edits -= 2.5 + 0.1 * (clipped == left.endswith("'"))
-        return edits + 99 * (not left.strip("'") or not right.strip("'")), -place
-
-    return min((place for place in range(1, len(token)) if token[place - 1] != RAISED), key=misfit, default=1)

@@ -11,6 +11,7 @@ from adorner.batch.files import refuse_overwriting
 from adorner.batch.outcomes import Summary, Watcher
 from adorner.batch.runner import run_batch
 from adorner.paths import AnyPath, Paths, listed
+from adorner.model import FACTS_FILE
 from adorner.pipeline import Options, adorn_file, check
 
 _DEFAULTS = Options()
@@ -29,8 +30,8 @@ def _anchored(options: Options) -> Options:
 def _settings(options: Options, own_files: Iterable[Path]) -> str:
     """A digest of the version, the options, and what the model and all tables hold, wherever they are kept."""
     digest = hashlib.sha256(repr((__version__, replace(options, model=None, config=None, lexicons=()))).encode())
-    folders = (Path(options.model or resources.DEFAULT_MODEL), resources.LEXICONS)
-    for path in (*own_files, *(path for folder in folders for path in sorted(folder.rglob("*")))):
+    facts = Path(options.model or resources.DEFAULT_MODEL, FACTS_FILE)  # It holds a digest of the whole model.
+    for path in (*own_files, facts, *sorted(resources.LEXICONS.rglob("*"))):
         if path.is_file():
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

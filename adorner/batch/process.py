@@ -14,7 +14,7 @@ def tune_process() -> None:
     # Nothing here multiplies large matrices, and BLAS would start a spinning thread for each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and caches make many objects and few cycles, so frequent collections find nothing, nor does the last.
-    gc.set_threshold(200_000)
+    gc.set_threshold(2_000_000)
     atexit.register(gc.freeze)
     # glibc would hand each passage's arrays back to the system, and take a page fault for every 4 kB of the next's.
     with suppress(OSError):

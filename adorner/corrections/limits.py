@@ -28,8 +28,8 @@ def limits_of(path: Path, model: Path | None = None) -> Limits:
     if not tags:
         used = {part for tag in {token.pos for token in read_tokens(path)} for part in parts(tag)}
         if model:
-            from adorner.labeller import Labeller
+            from adorner.model import load_model
 
-            used.update(Labeller(model).tags)
+            used.update(load_model(model).facts.tags)
         tags = {tag: "" for tag in sorted(used) if tag and not is_punctuation(tag)}
     return Limits(work.profile, work.tagset or "this file", tags)

@@ -65,7 +65,8 @@ def look_up(model: Model, spellings: list[str], starts: Ints, commoner_marks: Ma
     searchable = (shape & (DIGIT | DOT | PUNCTUATION | SYMBOL) == 0) & (len(model.speller.olds) > 0)
     # The search is the dearest step. A reading of a stroke is spared it if another is known, as is plain Latin.
     searchable &= (seen > 0) | (np.repeat(np.maximum.reduceat(seen, starts[:-1]), np.diff(starts)) < 1)
-    searchable &= (ranks >> RANK_BITS == 0) | (by_letters[:, 1:].max(axis=1, initial=-99) < by_letters[:, NATIVE] + 2)
+    foreignness = by_letters[:, 1:].max(axis=1, initial=-99) - by_letters[:, NATIVE]
+    searchable &= (foreignness < np.where(ranks >> RANK_BITS, 1, 4)) | (shape & DAMAGED > 0)
     for place in np.flatnonzero(shape & DAMAGED).tolist():
         lost = keys[place].count("•")
         searchable[place] &= 0 < lost <= min(_MOST_LOST, len(keys[place]) / 2)

@@ -104,6 +104,14 @@ def _cites(questions: Questions, vocabulary: Vocabulary) -> Flags:
     return np.asarray(in_note & (numbered & (capital | unlike_word) | unlike_word & (after & ~shapes.ROMAN == 0)))
 
 
+def ends_on_a_name(questions: Questions) -> Flags:
+    """`their king named Peda.` The plays would have any strange name before a dot be a speaker's, cut short."""
+    word, rows = questions.subjects, questions.lattice.attributes
+    before, after = rows[:: len(_WINDOW), Attribute.SHAPE], rows[3 :: len(_WINDOW), Attribute.SHAPE]
+    in_prose = (word[:, Attribute.KIND] == Kind.TEXT) & (before == 0) & (word[:, Attribute.LENGTH] > 3)
+    return np.asarray(in_prose & (word[:, Attribute.ABBREVIATED] == 0) & (after & shapes.CAPITAL > 0))
+
+
 def _in_full(stretch: Stretch, sites: Array, spellings: list[str], vocabulary: Vocabulary) -> Array:
     """`Ball.` is an abbreviation if the play has a `Ballio`, and less likely one if it has `Ball` with no dot."""
     named = vocabulary.attributes.all[stretch.words, Attribute.SHAPE] & shapes.CAPITAL > 0

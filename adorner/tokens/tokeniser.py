@@ -6,21 +6,27 @@ from functools import cache
 import numpy as np
 
 from adorner.arrays import Array, code_points, offsets, ranges
-from adorner.passage import Ints, Passage
+from adorner.passage import Passage
 from adorner.resources import table
 from adorner.tagging.context import Stretch
 from adorner.tagging.features import Attribute
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
 from adorner.tokens.damage import with_likenesses
-from adorner.tokens.stops import dot_questions, listed_abbreviations
+from adorner.tokens.stops import dot_questions, ends_on_a_name, listed_abbreviations
 from adorner.tokens.types import Tokens, Types
 
 
 @cache
-def _halves() -> list[list[Ints]]:
-    rows = [[*row, "", ""][:4] for row in table("halves.tsv")]
-    return [[shapes.affixes(words.split())[:, shapes.WHOLE] for words in row] for row in rows]
+def _halves() -> dict[int, tuple[list[int], list[int]]]:
+    """By the hashes of two halves, those of the words before and after that keep them apart."""
+    found = {}
+    for row in table("halves.tsv"):
+        firsts, seconds, before, after = (
+            shapes.affixes(each.split())[:, shapes.WHOLE].tolist() for each in [*row, "", ""][:4]
+        )
+        found |= {first << 32 | second: (before, after) for first in firsts for second in seconds}
+    return found
 
 
 class Tokeniser:
@@ -126,19 +132,20 @@ class Tokeniser:
         sites = dots[self._after_words(tokens, dots)] - 1
         stretch = self.stretch(passage, tokens)
         questions, certain = dot_questions(stretch, sites, self.vocabulary, self.abbreviations)
-        return np.asarray(sites[certain | questions.answers(self.vocabulary.model.dots)])
+        return np.asarray(sites[certain | questions.answers(self.vocabulary.model.dots) & ~ends_on_a_name(questions)])
 
     def _first_halves(self, passage: Passage, tokens: Tokens) -> Array:
         if not self.vocabulary.model.is_nupos:
             return np.empty(0, np.intp)
         words = self.types.words(tokens.types)
-        forms = np.pad(self.vocabulary.attributes.all[words, Attribute.FORM], (1, 2))
-        likely = np.flatnonzero(np.isin(forms[2:-1], np.concatenate([row[1] for row in _halves()])))
-        found = np.zeros(len(likely), np.bool_)
-        for firsts, seconds, not_before, not_after in _halves():
-            fits = np.isin(forms[likely + 1], firsts) & np.isin(forms[likely + 2], seconds)
-            found |= fits & ~np.isin(forms[likely], not_before) & ~np.isin(forms[likely + 3], not_after)
-        likely = likely[found]
+        forms, halves = np.pad(self.vocabulary.attributes.all[:, Attribute.FORM].take(words), (1, 2)), _halves()
+        pairs = forms[1:-2].astype(np.int64) << 32 | forms[2:-1]
+        known = np.array(sorted(halves))
+        likely = np.flatnonzero(known.take(np.searchsorted(known, pairs), mode="clip") == pairs)
+        around = zip(pairs[likely].tolist(), forms[likely].tolist(), forms[likely + 3].tolist(), strict=True)
+        likely = likely[
+            [before not in halves[pair][0] and after not in halves[pair][1] for pair, before, after in around]
+        ]
         one_space = tokens.starts[likely + 1] > tokens.ends[likely]
         block = np.searchsorted(passage.block_starts, tokens.starts[[likely, likely + 1]], side="right")
         spans = zip(tokens.ends[likely].tolist(), tokens.starts[likely + 1].tolist(), strict=True)

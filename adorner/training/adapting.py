@@ -44,7 +44,7 @@ def adapted(base: Model, corpus: Corpus, report: Report) -> Model:
     report("Counting words")
     entries = _entries(vocabulary, labels, set(corrected.tolist()))
     tally = tally_of(base)
-    _count(corpus.texts, labels, entries, tally)
+    _count(corpus.texts, labels, entries, tally, base.is_nupos)
     whole = [
         Label(label.spelling, each.reg, each.lemma, each.tag) if each else label
         for label, each in zip(labels, entries, strict=True)
@@ -112,13 +112,16 @@ def _fits(candidate: str, tag: str, with_use: str) -> bool:
     return candidate in (tag, with_use) or (tag != with_use and nupos.coarse(candidate) == tag)
 
 
-def _count(texts: list[Text], labels: list[Label], entries: list[Entry | None], tally: Tally) -> None:
+def _count(texts: list[Text], labels: list[Label], entries: list[Entry | None], tally: Tally, is_nupos: bool) -> None:
     weights, corrections = np.zeros(len(labels)), np.zeros(len(labels))
     usual = _UNCHECKED if any(text.corrected.any() for text in texts) else 1.0
     for text in texts:
         weights += np.bincount(text.labels, np.where(text.corrected, _CORRECTED, usual), len(labels))
         corrections += np.bincount(text.labels, text.corrected, len(labels))
     used = [(labels[n].spelling, entry, n) for n in np.flatnonzero(weights).tolist() if (entry := entries[n])]
+    if usual == _UNCHECKED and is_nupos:
+        # A word is tagged foreign for the company it keeps. Counting that would make `de` and `Du` foreign anywhere.
+        used = [row for row in used if corrections[row[2]] or not nupos.is_foreign(row[1].tag)]
     readings: defaultdict[str, Counter[Entry]] = defaultdict(Counter)
     for spelling, entry, number in used:
         readings[key_of(spelling)][entry] += int(corrections[number])

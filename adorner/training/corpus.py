@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adorner import tagsets
-from adorner.arrays import offsets
+from adorner.arrays import Array, offsets
 from adorner.corpus.records import Sentence, Token
 from adorner.passage import Flags, Ints
 from adorner.tagging import nupos
@@ -47,7 +47,7 @@ class Text:
     corrected: Flags
 
     def only(self, kept: Flags) -> "Text":
-        columns = (self.labels, self.eos, self.kinds, self.line_starts, self.corrected)
+        columns: tuple[Array, ...] = (self.labels, self.eos, self.kinds, self.line_starts, self.corrected)
         labels, eos, kinds, line_starts, corrected = (column[kept] for column in columns)
         return Text(self.tagset, labels, eos, np.unique(offsets(kept)[self.blocks]), kinds, line_starts, corrected)
 

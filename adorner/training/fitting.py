@@ -29,6 +29,7 @@ from adorner.training.lexicons import NO_FOLD, Lexicons
 from adorner.training.rewrites import LetterTree, Rewrites, fit_rewrites, speller_of
 from adorner.training.tally import Entry, Tally
 from adorner.training.transitions import Order, fit_transitions, trigrams_in
+from adorner.training.uses import settle_uses
 from adorner.training.wordlists import WordLists
 
 Report = Callable[[str], None]
@@ -82,7 +83,7 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
         lemma_rules=lexicons.lemma_rules(),
     )
     tokens = sum(len(text.labels) for text in texts)
-    bits = int(np.clip(np.log2(tokens) + 6, 10, 22))
+    bits = int(np.clip(np.log2(tokens) + 6, 10, 23 if tokens > _LARGE else 22))
     features = templates.TAGGER if corpus.is_nupos else templates.ANY_TAGGER
     model = Model(
         facts,
@@ -94,8 +95,8 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
         priors,
         transitions,
         tagger=blank_weights(templates.templates("" if recipe.counted else features), 0 if recipe.counted else bits),
-        dots=blank_weights(templates.templates(templates.DOTS), bits - 4),
-        ends=blank_weights(templates.templates(templates.ENDS), bits - 4),
+        dots=blank_weights(templates.templates(templates.DOTS), min(bits - 4, 18)),
+        ends=blank_weights(templates.templates(templates.ENDS), min(bits - 4, 18)),
     )
     ager = _ager(tally, rewrites, lists) if lists.early and not recipe.counted else None
     examples = Examples([], [], [])
@@ -109,7 +110,7 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
             examiner.add(text, examples)
             if ager and Kind.TEXT in text.kinds and (text.tagset != "nupos3" or place % _AGED_PLAYS == 0):
                 examiner.add(ager.aged(text, labels), examples, with_stops=False)
-            if ager and Kind.SPEAKER not in text.kinds and place % 2:
+            if ager and text.tagset != "nupos3" and place % 2 and Kind.TEXT in text.kinds:
                 examiner.add(modernised(text, labels), examples, with_stops=False)
     pace = Pace(epochs=2 if tokens > _LARGE else 4, rate=0.1)
     model = replace(
@@ -119,6 +120,9 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
     )
     if recipe.counted:
         return model
+    if corpus.is_nupos:
+        report("Settling the uses of acp and wh words")
+        settle_uses(examples.tagger, model)
     pace = Pace(epochs=4, rate=0.04) if tokens > _LARGE else Pace(epochs=6, rate=0.07)
     tagger, transitions = refined(
         examples.tagger, model.tagger, transitions, pace, lambda step: report(f"Tagger: {step}")

@@ -1,7 +1,7 @@
 """Discriminative training of the HMM's lattice, as a conditional random field, by AdaGrad.
 
-A token's label is the set of candidates that agree with the corpus. So a corpus may leave open how an `acp` word is
-used, or a standard spelling, or the whole reading, and the model learns those from the texts that do say.
+A token's label is the set of candidates that agree with the corpus. So a corpus may leave open a standard spelling,
+or the whole reading, and the model learns those from the texts that do say.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,7 +15,7 @@ from adorner.passage import Flags, Floats, Ints
 from adorner.tagging.features import Weights, hash_features, score_block
 from adorner.tagging.hmm import Lattice, Transitions, forward_backward
 
-_RULED_OUT = 30.0
+RULED_OUT = 30.0
 _TOKENS_A_STEP = 300
 _BYTE_UNIT = 1 / 40
 NO_TRANSITIONS = Transitions(np.ones((1, 1), np.int32), np.zeros((2, 1), np.float32))
@@ -94,7 +94,7 @@ def _learn(
         score_block(lattice, first, last, weights, hashes, scores)
         arcs, believed_flows = forward_backward(lattice, first, last, scores, transitions, believed)
         for each in range(size):
-            scores[each] -= 0 if right[base + each] else _RULED_OUT
+            scores[each] -= 0 if right[base + each] else RULED_OUT
         wanted_flows = forward_backward(lattice, first, last, scores, transitions, wanted)[1]
         for arc in range(len(arcs)):
             slope = wanted_flows[arc] - believed_flows[arc]

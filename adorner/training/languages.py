@@ -61,4 +61,4 @@ def _trigrams(words: Collection[str]) -> Array:
     for level in (counts.sum(axis=(0, 1)), counts.sum(axis=0), counts):
         kinds = 1.5 * (level > 0).sum(axis=-1, keepdims=True) + 1e-9
         shares = (level + kinds * shares) / (level.sum(axis=-1, keepdims=True) + kinds)
-    return np.log(shares).ravel()
+    return np.ravel(np.log(shares))

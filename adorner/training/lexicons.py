@@ -1,5 +1,6 @@
 """A tally as the arrays that a model holds."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import marisa_trie
@@ -37,7 +38,9 @@ class Lexicons:
         self.entries = entries = [entries[place] for place in order.tolist()]
         tags = {each.tag for each in entries}
         simple = {piece for tag in tags for piece in (tag.split(PIECE) if is_nupos else [tag])}
-        self.states = [*states, *sorted(simple - set(states))]
+        # Tags that many words share come first and together, so that their weights share cache lines.
+        sizes = Counter(each.tag for each in entries)
+        self.states = [*states, *sorted(simple - set(states), key=lambda tag: (-sizes[tag], tag))]
         self.tags = [*self.states, *sorted(tags - simple)]
         tag_numbers = {tag: number for number, tag in enumerate(self.tags)}
         numbers = {entry: number for number, entry in enumerate(entries)}

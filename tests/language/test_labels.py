@@ -29,7 +29,7 @@ MODERN = "The children walked slowly along the road, and looked at the houses on
         (EARLY + "Then came Iohn to the towne.", "Iohn", "John", "John", "np1"),
         (EARLY + "Then came syr Brandelyne to the towne.", "Brandelyne", "Brandelyne", "Brandelyne", "np1"),
         (EARLY + "It shalbe done.", "shalbe", "shall be", "shall|be", "vmb|vbi"),
-        (EARLY + "In thende he dyed.", "thende", "the end", "the|end", "dt|n1"),
+        (EARLY + "He came to themperour of Rome.", "themperour", "the emperor", "the|emperor", "dt|n1"),
         (EARLY + "It shall bee so.", "bee", "be", "be", "vbi"),
         (MODERN + "A bee flew past.", "bee", "bee", "bee", "n1"),
         (MODERN + "He didn't come.", "didn't", "didn't", "do", "vddx"),

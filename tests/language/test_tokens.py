@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adorner import adorn_text
+from adorner.tokens.contractions import parting
 from adorner.tokens.conventions import spelling_of
 from adorner.tokens.stops import LONGEST_SENTENCE
 
@@ -103,6 +104,7 @@ def test_these_are_parted_or_joined(text, tokens):
         ["He went home .", "She stayed there ."],
         ["It is in the 11. of Luke that we read it ."],
         ["Alas ! he is gone ."],
+        ["They had a king named Zobrand .", "He was slaine ."],
         ["Mr. Smith wrote to Dr. Brown ."],
         ["See lib. 3. cap. 21. and Rom. 8. for more ."],
         ["“ Come here . ”", "He came ."],
@@ -138,3 +140,21 @@ def test_every_character_is_in_a_labelled_token(text):
     inked = "".join(each for each in text if not each.isspace() and not (each < " " or "\x7f" <= each <= "\x9f"))
     assert "".join(token.tok.replace(" ", "") for token in tokens) == inked
     assert all(token.spe and token.reg and token.lem and token.pos and 0 <= token.cert <= 1 for token in tokens)
+
+
+@pytest.mark.parametrize(
+    ("token", "first", "second", "left"),
+    [
+        ("Ile", "i", "'ll", "I"),
+        ("weele", "we", "'ll", "wee"),
+        ("'Tis", "'t", "is", "'T"),
+        ("t'is", "'t", "is", "t'"),
+        ("hee's", "he", "'s", "hee"),
+        ("y'are", "you", "'re", "y'"),
+        ("i'th", "i'", "th'", "i'"),
+        ("to'th", "to", "th'", "to"),
+        ("ſhalbe", "shall", "be", "ſhal"),
+    ],
+)
+def test_where_a_contraction_parts(token, first, second, left):
+    assert token[: parting(token, first, second)] == left

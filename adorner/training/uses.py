@@ -1,0 +1,46 @@
+"""Filling in how `acp` and wh words are used, in the texts whose labels leave that open.
+
+Left free, the uses drift: the tagger bends them to explain its neighbours' labels, which outnumber the texts that
+say ten to one. So a tagger trained on those texts alone settles the uses in the others first.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from adorner.arrays import Array, ranges
+from adorner.model import Model
+from adorner.tagging import nupos
+from adorner.tagging.features import score
+from adorner.tagging.hmm import ENTER, viterbi
+from adorner.training.gradient import RULED_OUT, Example, Pace, refined
+
+_PACE = Pace(epochs=2, rate=0.07)
+_MOST_OPEN = 0.02
+"""The share of its tokens whose use a text may leave open and still count as saying."""
+
+
+def settle_uses(examples: Sequence[Example], model: Model) -> None:
+    """Narrows each example's `right` in place."""
+    has_use = np.array([tag.startswith(nupos.WITH_USES) for tag in model.facts.tags])
+    open_tokens = [_open_tokens(example, has_use) for example in examples]
+    saying = [
+        each
+        for each, tokens in zip(examples, open_tokens, strict=True)
+        if len(tokens) < _MOST_OPEN * len(each.lattice.firsts)
+    ]
+    if not 0 < len(saying) < len(examples):
+        return
+    weights, transitions = refined(saying, model.tagger, model.transitions, _PACE, lambda _: None)
+    for (lattice, right), tokens in zip(examples, open_tokens, strict=True):
+        chosen = viterbi(lattice, score(lattice, weights) - np.float32(RULED_OUT) * ~right, transitions)
+        right[ranges(lattice.starts[tokens], np.diff(lattice.starts)[tokens])] = False
+        right[lattice.starts[tokens] + chosen[tokens]] = True
+
+
+def _open_tokens(example: Example, has_use: Array) -> Array:
+    """Those with several right candidates, all of which have a use."""
+    lattice, right = example
+    states = lattice.candidates[ranges(lattice.firsts, np.diff(lattice.starts)), ENTER]
+    all_right, with_use = (np.add.reduceat(flags, lattice.starts[:-1]) for flags in (right, right & has_use[states]))
+    return np.flatnonzero((with_use > 1) & (with_use == all_right))
