@@ -17,7 +17,7 @@ from adorner.evaluation.baselines import BASELINES
 from adorner.evaluation.evaluate import OURS, VOTE, Trial, evaluate
 from adorner.evaluation.records import Evaluation
 from adorner.evaluation.splits import in_folds
-from adorner.training.documents import read_document
+from adorner.training.corpora.documents import read_document
 
 GOALS = {"latin": 86.0, "brown": 97.7}
 TITLE_HEADLINE_OR_CITED = re.compile(r"-(?:tl|hl|nc)\b")

@@ -10,8 +10,8 @@ from adorner import __version__, resources
 from adorner.batch.files import refuse_overwriting
 from adorner.batch.outcomes import Summary, Watcher
 from adorner.batch.runner import run_batch
-from adorner.paths import AnyPath, Paths, listed
 from adorner.model import FACTS_FILE
+from adorner.paths import AnyPath, Paths, listed
 from adorner.pipeline import Options, adorn_file, check
 
 _DEFAULTS = Options()

@@ -12,7 +12,7 @@ from adorner.model import Model
 from adorner.passage import ILLEGIBLE, Reading
 from adorner.tagging import nupos
 from adorner.tagging.lexicon import PIECE
-from adorner.training.documents import UNIVERSAL, Document
+from adorner.training.corpora.documents import UNIVERSAL, Document
 
 NOT_JUDGED = -1
 _LONG_SILENCE = 500

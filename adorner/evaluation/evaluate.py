@@ -16,13 +16,13 @@ from adorner.evaluation.verdicts import Verdicts
 from adorner.model import Model, load_model
 from adorner.paths import AnyPath, Paths
 from adorner.tagging import nupos
-from adorner.training.documents import UNIVERSAL, Document, labelled_files, open_document, read_document
+from adorner.training.corpora.documents import UNIVERSAL, Document, labelled_files, open_document, read_document
+from adorner.training.corpora.formats import Column
+from adorner.training.corpora.gathering import gather_documents
+from adorner.training.english.wordlists import WordLists, read_wordlists
 from adorner.training.fitting import Recipe, Report
-from adorner.training.formats import Column
-from adorner.training.gathering import gather_documents
 from adorner.training.train import quiet, trained
 from adorner.training.transitions import Order
-from adorner.training.wordlists import WordLists, read_wordlists
 
 OURS, VOTE = "adorner", "vote"
 _ANOTHER_LANGUAGE = 0.6

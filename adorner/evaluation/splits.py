@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from adorner.corpus.records import Sentence
 from adorner.errors import UsageError
-from adorner.training.documents import Document, in_blocks
+from adorner.training.corpora.documents import Document, in_blocks
 
 LeaveOut = Literal["folder", "file"]
 _CURVE_STEPS = (32, 16, 8, 4, 2)

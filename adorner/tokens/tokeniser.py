@@ -20,7 +20,7 @@ from adorner.tokens.types import Tokens, Types
 @cache
 def _halves() -> dict[int, tuple[list[int], list[int]]]:
     """By the hashes of two halves, those of the words before and after that keep them apart."""
-    found = {}
+    found: dict[int, tuple[list[int], list[int]]] = {}
     for row in table("halves.tsv"):
         firsts, seconds, before, after = (
             shapes.affixes(each.split())[:, shapes.WHOLE].tolist() for each in [*row, "", ""][:4]

@@ -12,15 +12,16 @@ from adorner.tagging.lexicon import PIECE, key_of
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens.conventions import written_out
 from adorner.tokens.shapes import DAMAGED, DIGIT, PUNCTUATION, shape
-from adorner.training.cleaning import Cleaning
-from adorner.training.corpus import Corpus, Label, Text
+from adorner.training.corpora.corpus import Corpus, Label, Text
+from adorner.training.counting import trigrams_of
+from adorner.training.english.cleaning import Cleaning
+from adorner.training.english.wordlists import WordLists
 from adorner.training.examples import Examiner, Examples
-from adorner.training.fitting import Report, trigrams_of
+from adorner.training.fitting import Report
 from adorner.training.gradient import NO_TRANSITIONS, Pace, refined
 from adorner.training.lexicons import tally_of
 from adorner.training.recounting import recounted
 from adorner.training.tally import Entry, Tally
-from adorner.training.wordlists import WordLists
 
 _EPOCHS = 4
 _MOST_INERTIA, _MOST_DOUBT = 50.0, 20.0

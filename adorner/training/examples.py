@@ -16,7 +16,7 @@ from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
 from adorner.tokens.conventions import written_out
 from adorner.tokens.stops import Questions, dot_questions, end_questions
-from adorner.training.corpus import Label, Text
+from adorner.training.corpora.corpus import Label, Text
 from adorner.training.gradient import Example
 
 

@@ -1,13 +1,15 @@
 """Counts of spellings and their readings, from which a lexicon is made with or without any one fold of the texts."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple, TypeVar
 
 from adorner.spelling.inflections import form_of
 from adorner.tagging.lexicon import key_of
 
 EVERY_FOLD = -1
+_Key = TypeVar("_Key", bound=Hashable)
+_Value = TypeVar("_Value")
 
 
 class Entry(NamedTuple):
@@ -44,3 +46,10 @@ class Tally:
         wanted = set(tags)
         pairs = {(use.key, form_of(*use.entry[:2])) for use in self.uses if use.entry.tag in wanted}
         return {(spelling, form) for spelling, form in pairs if spelling != form}
+
+
+def majorities(votes: Iterable[tuple[_Key, _Value, float]]) -> dict[_Key, _Value]:
+    totals: defaultdict[_Key, defaultdict[_Value, float]] = defaultdict(lambda: defaultdict(float))
+    for key, value, weight in votes:
+        totals[key][value] += weight
+    return {key: max(weights, key=weights.__getitem__) for key, weights in totals.items()}

@@ -10,16 +10,16 @@ from adorner.errors import UsageError
 from adorner.model import Model, load_model
 from adorner.paths import AnyPath, Paths, listed
 from adorner.resources import DEFAULT_MODEL
-from adorner.training.abbreviations import abbreviations_in
 from adorner.training.adapting import adapted
-from adorner.training.documents import labelled_files
+from adorner.training.corpora.abbreviations import abbreviations_in
+from adorner.training.corpora.documents import labelled_files
+from adorner.training.corpora.formats import Column
+from adorner.training.corpora.gathering import Gathered, gather, refuse_other_tags
+from adorner.training.english.wordlists import WordLists, read_wordlists
 from adorner.training.fitting import Recipe, Report, fit
-from adorner.training.formats import Column
-from adorner.training.gathering import Gathered, gather, refuse_other_tags
 from adorner.training.storing import check_target, store
 from adorner.training.transitions import Order
 from adorner.training.unlabelled import reestimated, tokenised
-from adorner.training.wordlists import WordLists, read_wordlists
 
 SHIPPED = "default"
 

@@ -17,9 +17,9 @@ from adorner.tagging.context import Stretch, attributes_of, lattice_of
 from adorner.tagging.features import score
 from adorner.tagging.hmm import probabilities
 from adorner.tagging.vocabulary import Vocabulary
-from adorner.training.abbreviations import abbreviations_in_raw
 from adorner.training.adapting import belongs_in_lexicon
-from adorner.training.corpus import Corpus, Labelled
+from adorner.training.corpora.abbreviations import abbreviations_in_raw
+from adorner.training.corpora.corpus import Corpus, Labelled
 from adorner.training.fitting import Report
 from adorner.training.lexicons import tally_of
 from adorner.training.recounting import recounted

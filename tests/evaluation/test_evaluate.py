@@ -9,7 +9,7 @@ from adorner.evaluation.baselines import vote
 from adorner.evaluation.evaluate import evaluate
 from adorner.evaluation.intervals import score_of
 from adorner.evaluation.splits import in_folds
-from adorner.training.documents import read_document
+from adorner.training.corpora.documents import read_document
 from adorner.training.train import train
 
 LATIN = Path(__file__).parents[1] / "stored" / "latin.conllu"

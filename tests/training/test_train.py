@@ -11,7 +11,8 @@ from adorner.errors import AdornerError, UsageError
 from adorner.model import load_model
 from adorner.nltk_tagger import AdornerTagger
 from adorner.strings import adorn_text
-from adorner.training import gathering, storing
+from adorner.training import storing
+from adorner.training.corpora import gathering
 from adorner.training.train import train
 
 ROOT = Path(__file__).parents[2]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from adorner.errors import AdornerError
-from adorner.training.documents import labelled_files, read_document, with_contractions
+from adorner.training.corpora.documents import labelled_files, read_document, with_contractions
 
 
 def conllu(*rows):

@@ -11,11 +11,11 @@ from adorner.spelling.standardiser import possessive, respelt
 from adorner.tagging import nupos
 from adorner.tagging.lexicon import PIECE
 from adorner.tokens.shapes import DAMAGED, DIGIT, PUNCTUATION, shape
-from adorner.training.cleaning import Cleaning, majorities, regular_forms
-from adorner.training.corpus import Label
+from adorner.training.corpora.corpus import Label
+from adorner.training.english.cleaning import Cleaning, regular_forms
+from adorner.training.english.wordlists import WordLists
 from adorner.training.likeness import unlikeness
-from adorner.training.tally import EVERY_FOLD, Entry, Tally
-from adorner.training.wordlists import WordLists
+from adorner.training.tally import EVERY_FOLD, Entry, Tally, majorities
 
 _CLASS_TAGS = {
     "noun": ("n", "ab"),

@@ -9,7 +9,7 @@ from adorner.doubts import batches, relabelled
 from adorner.labeller import kept_labeller
 from adorner.passage import Reading
 from adorner.tagging.lexicon import PIECE, key_of
-from adorner.training.corpus import Corpus, Label
+from adorner.training.corpora.corpus import Corpus, Label
 
 _SAMPLE = 50
 

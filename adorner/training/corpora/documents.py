@@ -16,7 +16,7 @@ from adorner.errors import AdornerError, UsageError
 from adorner.paths import Paths, listed
 from adorner.sources.names import STDIN, extension
 from adorner.sources.streams import open_bytes, text_chunks
-from adorner.training.formats import A_SHEET, Column, Line, Uncontracted, sentences_in
+from adorner.training.corpora.formats import A_SHEET, Column, Line, Uncontracted, sentences_in
 
 UNIVERSAL, CUSTOM = "upos", "custom"
 _UNIVERSAL_TAG = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB|X")

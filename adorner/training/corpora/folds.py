@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from adorner.training.corpus import Text
+from adorner.training.corpora.corpus import Text
 
 FOLDS = 8
 _FEWEST_TEXTS = 3 * FOLDS

@@ -5,9 +5,8 @@ Such labels are mended from the rest of the corpus or else emptied, so that the 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,12 +16,11 @@ from adorner.spelling.standardiser import possessive, respelt
 from adorner.tagging import nupos
 from adorner.tagging.lexicon import PIECE, key_of
 from adorner.tokens.shapes import ROMAN, shape
-from adorner.training.corpus import Corpus, Label, Text
+from adorner.training.corpora.corpus import Corpus, Label, Text
+from adorner.training.english.wordlists import WordLists
 from adorner.training.likeness import unlikeness
-from adorner.training.wordlists import WordLists
+from adorner.training.tally import majorities
 
-_Key = TypeVar("_Key", bound=Hashable)
-_Value = TypeVar("_Value")
 _OPEN_CLASSES = ("n", "j", "vv", "av", "ord", "crd", "uh")
 _WIDESPREAD = 12
 """In this many texts, a word is kept though no list vouches for it."""
@@ -32,13 +30,6 @@ _WIDESPREAD = 12
 def regular_forms(headword: str) -> frozenset[str]:
     forms = (form_of(inflected(headword, each), each.tag) for paradigm in paradigms().values() for each in paradigm)
     return frozenset(each for form in forms for each in (form, form.replace("'", "")))
-
-
-def majorities(votes: Iterable[tuple[_Key, _Value, float]]) -> dict[_Key, _Value]:
-    totals: defaultdict[_Key, defaultdict[_Value, float]] = defaultdict(lambda: defaultdict(float))
-    for key, value, weight in votes:
-        totals[key][value] += weight
-    return {key: max(weights, key=weights.__getitem__) for key, weights in totals.items()}
 
 
 class Cleaning:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from adorner.tagging.lexicon import key_of
-from adorner.training.corpus import Corpus
+from adorner.training.corpora.corpus import Corpus
 
 _MOST_TOKENS = 300_000
 _MOST_WRONG = 0.1

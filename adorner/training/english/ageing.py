@@ -15,9 +15,11 @@ from adorner.spelling.search import LONGEST_REWRITE
 from adorner.spelling.standardiser import with_capitals
 from adorner.tagging import nupos
 from adorner.tagging.lexicon import PIECE, key_of
-from adorner.training.concord import concordant
-from adorner.training.corpus import Label, Text
-from adorner.training.rewrites import Rewrites
+from adorner.training.corpora.corpus import Label, Text
+from adorner.training.english.concord import concordant
+from adorner.training.english.wordlists import WordLists
+from adorner.training.rewrites import Rewrites, fit_rewrites
+from adorner.training.tally import Tally
 
 _NASAL = regex.compile(r"(?<=[aeiou])[nm](?![aeiouy])")
 _VERSIONS = 3
@@ -119,3 +121,11 @@ class Ager:
             return _NASAL.sub("\u0304", spelling, 1)
         lowered = _NAME_LOWERED if nupos.is_name(label.tag) else _LOWERED
         return spelling.lower() if luck > 1 - lowered and not opens_sentence else spelling
+
+
+def ager_of(tally: Tally, lists: WordLists) -> Ager:
+    """One that writes as the early Penn corpus does."""
+    early = {spelling for spelling, _, _ in lists.early}
+    uses = [use for use in tally.uses if use.fold < 0 and use.key in early and not nupos.is_verbatim(use.entry.tag)]
+    attested = [(use.key, form_of(use.entry.reg, use.entry.tag), use.count) for use in uses]
+    return Ager(fit_rewrites({row[:2] for row in attested if row[0] != row[1]}), attested)

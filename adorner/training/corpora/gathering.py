@@ -13,10 +13,10 @@ from adorner import tagsets
 from adorner.batch.workers import in_workers
 from adorner.errors import AdornerError
 from adorner.tagging import nupos
-from adorner.training.completing import OpenCorpus, with_lemmas
-from adorner.training.corpus import Corpus, Label, Labelled, Text
-from adorner.training.documents import CUSTOM, Document, open_document, with_contractions
-from adorner.training.formats import Column
+from adorner.training.corpora.completing import OpenCorpus, with_lemmas
+from adorner.training.corpora.corpus import Corpus, Label, Labelled, Text
+from adorner.training.corpora.documents import CUSTOM, Document, open_document, with_contractions
+from adorner.training.corpora.formats import Column
 
 MOST_TAGS = 3000
 _BYTES_A_WORKER = 1 << 20

@@ -1,0 +1,1 @@
+"""Labelled texts: their formats, and the arrays that hold them."""

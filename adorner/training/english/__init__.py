@@ -1,0 +1,1 @@
+"""What training does for early English alone."""
