@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from shutil import rmtree
 from statistics import median
@@ -104,7 +105,10 @@ def main() -> None:
     if not jobs and not peers:
         parser.error(f"choose from {', '.join([*JOBS, *PEERS])}")
     with tempfile.TemporaryDirectory() as folder:
-        pamphlet, texts = prepare(options.tcp, options.leave_out, options.words, Path(folder))
+        # Apart, since a command's peak memory is counted from what this process holds when it starts the command.
+        with ProcessPoolExecutor(1) as apart:
+            prepared = apart.submit(prepare, options.tcp, options.leave_out, options.words, Path(folder))
+        pamphlet, texts = prepared.result()
         texts["slow"] = texts["all"] if options.whole else texts["slow"]
         print(f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores")
         heading("Job", "Pamphlet, s", "Its function, s", "Words", "CPU s", "Wall s", "Peak MB", "Its function, s")

@@ -29,11 +29,10 @@ def _adorn(form: str, texts: str = "all", profile: str = "morphadorner", jobs: i
     )
 
 
-def _kwic(suffix: str, texts: str = "all", doubtful: int | None = None) -> Job:
-    chosen = ["--doubtful", doubtful] if doubtful else []
+def _kwic(suffix: str, texts: str = "all") -> Job:
     return Job(
-        lambda these, out: ["kwic", these / "adorned", "-o", out / f"sheet.{suffix}", *chosen],
-        lambda these, out: adorner.kwic(these / "adorned", out / f"sheet.{suffix}", doubtful=doubtful),
+        lambda these, out: ["kwic", these / "adorned", "-o", out / f"sheet.{suffix}"],
+        lambda these, out: adorner.kwic(these / "adorned", out / f"sheet.{suffix}"),
         texts,
     )
 
@@ -51,7 +50,7 @@ JOBS = {
     "adorn --profile tei": _adorn("p5", profile="tei"),
     "adorn --profile earlyprint": _adorn("p5", profile="earlyprint"),
     "adorn plain text": _adorn("text"),
-    "adorn adorned files": _adorn("adorned"),
+    "adorn adorned files": _adorn("adorned", "slow"),
     "adorn P5": _adorn("p5", "formats"),
     "adorn the same in P4": _adorn("p4", "formats"),
     "adorn the same in SGML": _adorn("sgml", "formats"),
@@ -63,7 +62,6 @@ JOBS = {
     "kwic to tsv": _kwic("tsv"),
     "kwic to csv": _kwic("csv"),
     "kwic to xlsx": _kwic("xlsx", "slow"),
-    "kwic --doubtful 1000 to xlsx": _kwic("xlsx", doubtful=1000),
     "apply": Job(
         lambda these, out: ["apply", these.sheet, these / "adorned", "-o", out],
         lambda these, out: adorner.apply(these.sheet, these / "adorned", out),

@@ -52,7 +52,6 @@ def _number(book: Path) -> str:
 
 
 def _adorner(*arguments: object) -> None:
-    """In a process of its own, since a child's peak memory is counted from its parent's."""
     subprocess.run([sys.executable, "-m", "adorner", *map(str, arguments)], check=True, capture_output=True)
 
 

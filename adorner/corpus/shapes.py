@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
+from sys import intern
 from typing import NamedTuple, Self
 
 from adorner.corpus.batches import Form
@@ -83,6 +84,8 @@ def _form(attributes: Attributes, tok: str, in_w: bool, abbreviated: bool) -> Fo
     get = attributes.get
     values = tok, get("spe", ""), get("reg") or get("norm", ""), get("lem") or get("lemma", ""), get("pos", "")
     tok, spe, reg, lem, pos = _tidied(values)
+    # Many forms are remembered, so it pays to hold each text once.
+    spe, reg, lem = tok if spe == tok else spe, tok if reg == tok else reg, tok if lem == tok else lem
     spe = spe or (tok and spelling_of(tok, reg)) or tok
     cert = _certainty(attributes["cert"]) if "cert" in attributes else None
     corrected = _corrected(attributes["resp"]) if "resp" in attributes else ()
@@ -93,7 +96,9 @@ def _form(attributes: Attributes, tok: str, in_w: bool, abbreviated: bool) -> Fo
         and not is_tagged_mark
         and (pos[:1].isalnum() or any(map(str.isalnum, pos + tok)) or not (pos or abbreviated))
     ):
-        return Form(tok, spe, reg or spe, lem or (spe if abbreviated and pos else ""), pos, True, cert, corrected)
+        return Form(
+            tok, spe, reg or spe, lem or (spe if abbreviated and pos else ""), intern(pos), True, cert, corrected
+        )
     return Form(tok, spe, reg or spe, lem or spe, pos or spe, False, cert, corrected)
 
 

@@ -31,7 +31,7 @@ def originals(token: Token) -> dict[str, str]:
     return dict(zip(ORIGINALS, (token.spe, token.reg, token.lem, token.pos, "01"[token.eos], token.tok), strict=True))
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 10)
 def digest(value: str) -> str:
     return crc_hqx(value.encode(), 0xFFFF).to_bytes(_DIGEST_LENGTH // 2).hex()
 
