@@ -76,3 +76,8 @@ def ranges(starts: Array, counts: Array) -> Ints:
 def distinct(numbers: Array) -> Array:
     """`np.unique` for small whole numbers, without its sorting."""
     return np.flatnonzero(np.bincount(numbers))
+
+
+def end_to_end(words: Sequence[str]) -> tuple[Ints, Ints]:
+    """Words as a compiled loop takes them: their code points, and where each begins."""
+    return code_points("".join(words)), offsets(lengths(words))

@@ -11,7 +11,7 @@ from adorner.spelling.alphabet import LETTER_E, WILDCARD
 
 LONGEST_REWRITE = 4
 LONGEST_WORD = 30
-_WIDTH, _BEAM = 8, 6.5
+_WIDTH, _BEAM = 7, 6.0
 _ALLOWANCE, _ALLOWANCE_A_LETTER = 6.0, 1.0
 """The most that rewrites may cost on the way. Without it the search is slowest where there is nothing to find."""
 _EXACT_WIDTH, _EXACT_BEAM = 100, 10.0

@@ -5,19 +5,22 @@ from typing import NamedTuple
 import numpy as np
 
 from adorner.arrays import Array, offsets
+from adorner.compiled import compiled
 from adorner.passage import Flags, Ints, Kind
 from adorner.tagging.features import Attribute
 from adorner.tagging.hmm import Lattice
 from adorner.tagging.languages import passages
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
+from adorner.tokens.shapes import PUNCTUATION
 
 _EVERY_TOKEN = slice(None)
 _LINE, _SENTENCE, _BLOCK = 1, 2, 3
 _REACH = 400
 _PERIODS = [0.012, 0.03, 0.06, 0.12, 0.22, 0.35]
 """Shares of old spellings that part the periods, from the nineteenth century back to Caxton."""
-_EARLY = 3
+_EARLY, _LIKELY, _COMMON = 3, 2, 8
+"""The `PERIOD` from which prose is early, the `VERBAL` of a likely verb, the `EVIDENCE` of a common word."""
 _USUAL_SHARE, _USUAL_WEIGHT = 0.08, 10
 # What it costs to change language, in log odds: between words, after a mark, between blocks.
 _SWITCH_COSTS = np.array([10.0, 7.0, 4.0], np.float32)
@@ -53,7 +56,7 @@ def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocab
     is_drama = _nearby(stretch.kinds == Kind.SPEAKER) > 0
     attributes[:, Attribute.STYLE] = 2 * is_drama + (attributes[:, Attribute.PERIOD] >= np.where(is_drama, 1, _EARLY))
     attributes[:, Attribute.HABIT] = _habits(attributes[:, Attribute.SPELLING], shape, place == 0)
-    _verbs_about(attributes, is_mark, place >= _SENTENCE)
+    verbs_about(attributes)
     firsts, counts = vocabulary.spans.all.take(stretch.words, axis=0).T.copy()
     if vocabulary.model.facts.foreign_tags:
         boundary = np.where(place == _BLOCK, 2, np.roll(is_mark, 1))
@@ -91,25 +94,32 @@ def _habits(spellings: Array, shape: Ints, mid_sentence: Flags) -> Array:
     return np.asarray((uses > 1) * 4 + (uses > 4) * 8 + lower[slots] * 2 + named[slots])
 
 
-def _verbs_about(attributes: Ints, is_mark: Flags, opens: Flags) -> None:
+@compiled
+def verbs_about(attributes: Ints) -> None:
     """Whether `go` is an infinitive can hang on a `will` or a `to` far outside a trigram's reach."""
-    here = np.arange(len(attributes), dtype=np.int32)
-    verbal, tags = attributes[:, Attribute.VERBAL].copy(), attributes[:, Attribute.TAG].copy()
-    likely, marks, sentence = verbal >= 2, offsets(is_mark), np.maximum.accumulate(here * opens)
-    common = attributes[:, Attribute.EVIDENCE] >= 8
-    sure = (verbal == 3) | (likely & common & np.roll(likely, -1))
-
-    def last(which: Flags) -> tuple[Array, Flags]:
-        before = np.roll(np.maximum.accumulate(np.where(which, here, -1)), 1)
-        return before, (before >= sentence) & (here > 0)
-
-    verb, found = last(likely)
-    gap = np.minimum(here - verb, 4) + 5 * np.minimum(marks[here] - marks[verb], 2)
-    attributes[:, Attribute.VERB] = np.where(found, tags[verb] * 16 + gap, -2)
-    governor, found = last(sure)
-    verbs = offsets(likely)
-    between = np.minimum(verbs[here] - verbs[governor + 1], 2) + 3 * np.minimum(marks[here] - marks[governor], 1)
-    name = np.where(common[governor], attributes[governor, Attribute.FORM] >> 3, tags[governor])
-    attributes[:, Attribute.GOVERNOR] = np.where(found, name * 8 + between, -2)
-    ahead = np.roll(np.minimum.accumulate(np.where(likely | is_mark, here, here[-1])[::-1])[::-1], -1)
-    attributes[:, Attribute.COMING] = tags[ahead] * 8 + np.clip(ahead - here, 0, 5)
+    verb = governor = -1
+    marks_since_verb = marks_since_governor = verbs_between = 0
+    for here, token in enumerate(attributes):
+        if token[Attribute.PLACE] >= _SENTENCE:
+            verb = governor = -1
+        token[Attribute.VERB] = token[Attribute.GOVERNOR] = -2
+        if verb >= 0:
+            gap = min(here - verb, 4) + 5 * min(marks_since_verb, 2)
+            token[Attribute.VERB] = attributes[verb, Attribute.TAG] * 16 + gap
+        if governor >= 0:
+            is_common = attributes[governor, Attribute.EVIDENCE] >= _COMMON
+            name = attributes[governor, Attribute.FORM] >> 3 if is_common else attributes[governor, Attribute.TAG]
+            token[Attribute.GOVERNOR] = name * 8 + min(verbs_between, 2) + 3 * min(marks_since_governor, 1)
+        if token[Attribute.VERBAL] >= _LIKELY:
+            verb, marks_since_verb, verbs_between = here, 0, verbs_between + 1
+            verb_next = here + 1 < len(attributes) and attributes[here + 1, Attribute.VERBAL] >= _LIKELY
+            if token[Attribute.VERBAL] > _LIKELY or (verb_next and token[Attribute.EVIDENCE] >= _COMMON):
+                governor, marks_since_governor, verbs_between = here, 0, 0
+        if token[Attribute.SHAPE] == PUNCTUATION:
+            marks_since_verb, marks_since_governor = marks_since_verb + 1, marks_since_governor + 1
+    ahead = len(attributes) - 1
+    for here in range(len(attributes) - 1, -1, -1):
+        token = attributes[here]
+        token[Attribute.COMING] = attributes[ahead, Attribute.TAG] * 8 + min(ahead - here, 5)
+        if token[Attribute.VERBAL] >= _LIKELY or token[Attribute.SHAPE] == PUNCTUATION:
+            ahead = here

@@ -100,7 +100,10 @@ def score_block(lattice: Lattice, first: Whole, last: Whole, weights: Weights, h
     """Fill `scores`, which begins at the block. A key is added to the hash so that rival tags share a cache line."""
     templates, values, unit = weights
     _, firsts, starts, attributes, pool, emissions = lattice
-    mask, base = len(values) - 1, starts[first]
+    mask, base, of_tag = len(values) - 1, starts[first], 0
+    # Most features ask for the tag, and stand first, so they get a tighter loop.
+    while of_tag < len(templates) and templates[of_tag, 0] == Key.TAG:
+        of_tag += 1
     for token in range(first, last):
         start, count = starts[token] - base, starts[token + 1] - starts[token]
         if count == 1:
@@ -109,7 +112,9 @@ def score_block(lattice: Lattice, first: Whole, last: Whole, weights: Weights, h
         hash_features(attributes, token, first, last, templates, hashes)
         for each in range(count):
             row, total = np.uintp(firsts[token] + each), values[0] - values[0]
-            for feature in range(np.uintp(len(templates))):
+            for feature in range(np.uintp(of_tag)):
+                total += values[np.uintp((hashes[feature] + pool[row, Key.TAG]) & mask)]
+            for feature in range(np.uintp(of_tag), np.uintp(len(templates))):
                 total += values[np.uintp((hashes[feature] + pool[row, np.uintp(templates[feature, 0])]) & mask)]
             scores[start + each] = emissions[row] + total * unit[0]
 

@@ -66,7 +66,7 @@ def look_up(model: Model, spellings: list[str], starts: Ints, commoner_marks: Ma
     # The search is the dearest step. A reading of a stroke is spared it if another is known, as is plain Latin.
     searchable &= (seen > 0) | (np.repeat(np.maximum.reduceat(seen, starts[:-1]), np.diff(starts)) < 1)
     foreignness = by_letters[:, 1:].max(axis=1, initial=-99) - by_letters[:, NATIVE]
-    searchable &= (foreignness < np.where(ranks >> RANK_BITS, 1, 4)) | (shape & DAMAGED > 0)
+    searchable &= (foreignness < np.where(ranks >> RANK_BITS, 3, 8)) | (shape & DAMAGED > 0)
     for place in np.flatnonzero(shape & DAMAGED).tolist():
         lost = keys[place].count("•")
         searchable[place] &= 0 < lost <= min(_MOST_LOST, len(keys[place]) / 2)

@@ -31,7 +31,7 @@ _FAINTEST = 0.0025
 _ROOM = 256
 _FORM_WEIGHT = 1.5
 """How many sightings of a spelling count as much as all that is known of its standard form."""
-_SEARCH_BELOW = 1.5
+_SEARCH_BELOW = 0.95
 _SEARCH_WEIGHT = 0.04
 _ANY_CASE = CAPITAL | ALL_CAPITALS
 
@@ -128,7 +128,7 @@ def _near(speller: Speller, letters: Array, shape: Whole, rival: float, reached:
     """Search for known words that could outweigh `rival`, and leave in `spent` how often each would be so spelt."""
     found, exact = 0, bool(shape & DAMAGED)
     for _ in range(1 + exact):
-        found = search(speller, letters, COMMONEST + 2.5 - np.log(rival), exact, reached, spent)
+        found = search(speller, letters, COMMONEST + 1.5 - np.log(rival), exact, reached, spent)
         for each in range(found):
             spent[0, each] = np.exp((COMMONEST - spent[0, each]) / (FLATTENING if exact else 1))
         if found:
@@ -215,8 +215,9 @@ def propose(
             if known > 0:
                 _add_spelling(pool, lexicon, spelling, shape, variant, np.int64(SEEN), known)
             for each in range(found):
-                other = np.int64(reached[0, each])
-                _add_spelling(pool, lexicon, other, shape, variant, np.int64(BORROWED), spent[0, each] * scale)
+                other, weight = np.int64(reached[0, each]), spent[0, each] * scale
+                if weight > 2 * _FAINTEST * (known + near * scale):
+                    _add_spelling(pool, lexicon, other, shape, variant, np.int64(BORROWED), weight)
             best, listed = np.int64(-1), known + near * scale
             doubts[0], doubts[1], doubts[2] = new * scale, 0, listed * 0.3 / (seen + 2) if shape & CAPITAL else 0
             if pool.size[0] > before:

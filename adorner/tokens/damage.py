@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from adorner.arrays import Array, code_points, lengths
+from adorner.arrays import end_to_end
+from adorner.compiled import compiled
 from adorner.passage import ILLEGIBLE, Ints
 from adorner.tagging.features import Attribute
 from adorner.tagging.lexicon import VERBATIM
@@ -13,6 +14,7 @@ from adorner.tokens.types import Types
 _WELL_KNOWN = 6
 """The `Attribute.EVIDENCE` from which the lexicon can find a word without help."""
 _FEWEST_LETTERS = 2
+_LOST = ord(ILLEGIBLE)
 
 
 def with_likenesses(tokens: Ints, types: Types) -> Ints:
@@ -25,31 +27,39 @@ def with_likenesses(tokens: Ints, types: Types) -> Ints:
     if not is_damaged.any():
         return tokens
     is_rare = (evidence < _WELL_KNOWN) | (vocabulary.model.lexicon.tag_traits[tag] & VERBATIM > 0)
-    order = np.flatnonzero(shape & (shapes.DAMAGED | shapes.APOSTROPHE | shapes.PUNCTUATION) == 0)
+    recurs = (counts[present] > 1) | (shape & shapes.CAPITAL > 0)
+    order = np.flatnonzero(recurs & (shape & (shapes.DAMAGED | shapes.APOSTROPHE | shapes.PUNCTUATION) == 0))
     order = order[np.argsort(-counts[present[order]], kind="stable")]
     whole, damaged = vocabulary.spellings(present[order]), vocabulary.spellings(present[is_damaged])
-    fits = _first_fits(damaged, whole)
+    fits = first_fits(*end_to_end(damaged), *end_to_end(whole))
     likenesses = {
         word: whole[fit]
         for word, spelling, fit in zip(present[is_damaged].tolist(), damaged, fits.tolist(), strict=True)
         if fit >= 0 and is_rare[order[fit]] and sum(map(str.isalpha, spelling)) >= _FEWEST_LETTERS
     }
-    places, strings, mended = np.flatnonzero(np.isin(words, list(likenesses))), types.tokens.strings, tokens.copy()
+    if not likenesses:
+        return tokens
+    places, strings, mended = (
+        np.flatnonzero(np.isin(words, list(likenesses), kind="table")),
+        types.tokens.strings,
+        tokens.copy(),
+    )
     pairs = zip(tokens[places].tolist(), words[places].tolist(), strict=True)
     mended[places] = types.tokens.of([strings[token] + LIKE + likenesses[word] for token, word in pairs])
     return mended
 
 
-def _first_fits(damaged: list[str], whole: list[str]) -> Array:
-    """For each damaged spelling, the place of the first whole one that has its legible letters, or -1."""
-    fits, damaged_sizes, whole_sizes = np.full(len(damaged), -1), lengths(damaged), lengths(whole)
-    damaged_points, whole_points = code_points("".join(damaged)), code_points("".join(whole))
-    for size in np.intersect1d(damaged_sizes, whole_sizes).tolist():
-        patterns = damaged_points[np.repeat(damaged_sizes == size, damaged_sizes)].reshape(-1, size)
-        words = whole_points[np.repeat(whole_sizes == size, whole_sizes)].reshape(-1, size).T.copy()
-        places = np.flatnonzero(whole_sizes == size)
-        for number, pattern in zip(np.flatnonzero(damaged_sizes == size).tolist(), patterns, strict=True):
-            legible = pattern != ord(ILLEGIBLE)
-            fitting = (words[legible] == pattern[legible, None]).all(axis=0)
-            fits[number] = places[fitting.argmax()] if fitting.any() else -1
+@compiled
+def first_fits(damaged: Ints, damaged_starts: Ints, whole: Ints, whole_starts: Ints) -> Ints:
+    """For each damaged word, the place of the first whole one that has its legible letters, or -1."""
+    fits, sizes = np.full(len(damaged_starts) - 1, -1, np.int32), whole_starts[1:] - whole_starts[:-1]
+    for number in range(len(fits)):
+        start, size = damaged_starts[number], damaged_starts[number + 1] - damaged_starts[number]
+        for other in range(len(sizes)):
+            same = 0
+            while sizes[other] == size > same and damaged[start + same] in (_LOST, whole[whole_starts[other] + same]):
+                same += 1
+            if same == size:
+                fits[number] = other
+                break
     return fits

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from adorner.arrays import code_points, lengths, offsets
+from adorner.arrays import end_to_end
 from adorner.compiled import compiled
 from adorner.passage import Ints
 
@@ -49,7 +49,7 @@ def shapes(spellings: Sequence[str]) -> Ints:
 
 def affixes(words: Sequence[str]) -> Ints:
     """Hashes of each word and of its ends. Stored models depend on the values."""
-    return _affixes(code_points("".join(words)), offsets(lengths(words)))
+    return _affixes(*end_to_end(words))
 
 
 @compiled

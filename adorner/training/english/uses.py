@@ -11,11 +11,13 @@ import numpy as np
 from adorner.arrays import Array, ranges
 from adorner.model import Model
 from adorner.tagging import nupos
-from adorner.tagging.features import score
-from adorner.tagging.hmm import ENTER, viterbi
+from adorner.tagging.features import Attribute, Key, score
+from adorner.tagging.hmm import ENTER, Lattice, viterbi
 from adorner.training.gradient import RULED_OUT, Example, Pace, refined
 
 _PACE = Pace(epochs=2, rate=0.07)
+_GRAMMAR = 6.0
+"""What a use that the rules call for gains, in log odds. The texts that say have their own errors."""
 _MOST_OPEN = 0.02
 """The share of its tokens whose use a text may leave open and still count as saying."""
 
@@ -33,9 +35,32 @@ def settle_uses(examples: Sequence[Example], model: Model) -> None:
         return
     weights, transitions = refined(saying, model.tagger, model.transitions, _PACE, lambda _: None)
     for (lattice, right), tokens in zip(examples, open_tokens, strict=True):
-        chosen = viterbi(lattice, score(lattice, weights) - np.float32(RULED_OUT) * ~right, transitions)
+        scores = score(lattice, weights) + np.float32(_GRAMMAR) * _grammatical(lattice, np.array(model.facts.tags))
+        chosen = viterbi(lattice, scores - np.float32(RULED_OUT) * ~right, transitions)
         right[ranges(lattice.starts[tokens], np.diff(lattice.starts)[tokens])] = False
         right[lattice.starts[tokens] + chosen[tokens]] = True
+
+
+def _grammatical(lattice: Lattice, tags: Array) -> Array:
+    """The candidates whose use is plain from the likeliest tags of their neighbours."""
+    counts, likeliest = np.diff(lattice.starts), lattice.attributes[:, Attribute.TAG]
+    rows, coming = lattice.candidates[ranges(lattice.firsts, counts)], lattice.attributes[:, Attribute.COMING]
+
+    def beginning(*names: str) -> Array:
+        return np.array([tag.startswith(names) for tag in tags])
+
+    before, after = np.roll(likeliest, 1), np.roll(likeliest, -1)
+    opens = beginning(",", ";", ":", ".", "?", "!")[before] | (lattice.attributes[:, Attribute.PLACE] > 0)
+    finite_soon = beginning("vvz", "vvd", "vm")[coming >> 3] & np.isin(coming & 7, (2, 3))
+    rules = {
+        "acp:a-acp": beginning(".", ";", ":", "!")[after],  # He went in.
+        "acp:c-acp": beginning("pns")[after] | opens & finite_soon,  # for Diego has told
+        "crq:r-crq": beginning("n", "pns", "pno", "pi")[before] & ~opens,  # they who
+    }
+    called_for = sum(np.repeat(fits, counts) & (tags == use)[rows[:, ENTER]] for use, fits in rules.items())
+    rivals = np.add.reduceat((tags == "acp:cc-acp")[rows[:, ENTER]] & (rows[:, Key.RANK] % 16 < 4), lattice.starts[:-1])
+    # `but` is left to the tagger, and no rule brings in a use that the word has hardly had.
+    return np.asarray(called_for * np.repeat(rivals == 0, counts) * (rows[:, Key.RANK] % 16 < 9), np.float32)
 
 
 def _open_tokens(example: Example, has_use: Array) -> Array:
