@@ -39,11 +39,8 @@ def with_likenesses(tokens: Ints, types: Types) -> Ints:
     }
     if not likenesses:
         return tokens
-    places, strings, mended = (
-        np.flatnonzero(np.isin(words, list(likenesses), kind="table")),
-        types.tokens.strings,
-        tokens.copy(),
-    )
+    places = np.flatnonzero(np.isin(words, list(likenesses), kind="table"))
+    strings, mended = types.tokens.strings, tokens.copy()
     pairs = zip(tokens[places].tolist(), words[places].tolist(), strict=True)
     mended[places] = types.tokens.of([strings[token] + LIKE + likenesses[word] for token, word in pairs])
     return mended
@@ -56,10 +53,12 @@ def first_fits(damaged: Ints, damaged_starts: Ints, whole: Ints, whole_starts: I
     for number in range(len(fits)):
         start, size = damaged_starts[number], damaged_starts[number + 1] - damaged_starts[number]
         for other in range(len(sizes)):
-            same = 0
-            while sizes[other] == size > same and damaged[start + same] in (_LOST, whole[whole_starts[other] + same]):
-                same += 1
-            if same == size:
+            if sizes[other] != size:
+                continue
+            for place in range(size):
+                if _LOST != damaged[start + place] != whole[whole_starts[other] + place]:
+                    break
+            else:
                 fits[number] = other
                 break
     return fits

@@ -7,14 +7,16 @@ from itertools import product
 import numpy as np
 import pytest
 
-from adorner.arrays import code_points, offsets
+from adorner.arrays import code_points, end_to_end, offsets
 from adorner.spelling.alphabet import letters_of
 from adorner.spelling.search import RARITY_STEP, ROOM, search
-from adorner.tagging.features import Weights, score
+from adorner.tagging.context import verbs_about
+from adorner.tagging.features import Attribute, Weights, score
 from adorner.tagging.hmm import Lattice, Transitions, probabilities, viterbi
 from adorner.tagging.languages import passages
 from adorner.tagging.proposals import COMMONEST
-from adorner.tokens.shapes import SUFFIXES, WHOLE, affixes
+from adorner.tokens.damage import first_fits
+from adorner.tokens.shapes import PUNCTUATION, SUFFIXES, WHOLE, affixes
 from adorner.tokens.types import number_chunks
 from adorner.training.gradient import Example, Pace, blank_weights, refined
 from adorner.training.rewrites import LetterTree, fit_rewrites, speller_of
@@ -154,3 +156,26 @@ def test_chunks_are_numbered_as_a_dictionary_would():
         found, starts, new = number_chunks(code_points(text), spaces, table, before)
         assert (found.tolist(), starts.tolist()) == (expected, [start for start, _ in spans])
         assert [text[start:end] for start, end in new] == list(numbers)[before:]
+
+
+def test_damaged_words_fit_as_patterns_would():
+    random = np.random.default_rng(0)
+    damaged, whole = (
+        ["".join(random.choice(list(each), random.integers(1, 5))) for _ in range(60)] for each in ("abc•", "abc")
+    )
+    patterns = [re.compile(word.replace("•", ".")) for word in damaged]
+    expected = [next((place for place, word in enumerate(whole) if each.fullmatch(word)), -1) for each in patterns]
+    assert first_fits(*end_to_end(damaged), *end_to_end(whole)).tolist() == expected
+
+
+def test_a_verb_knows_what_governs_it():
+    # he will go , and bring . Then
+    tokens = np.zeros((8, len(Attribute)), np.int32)
+    tokens[:, Attribute.TAG], tokens[:, Attribute.FORM] = range(10, 18), range(80, 144, 8)
+    tokens[:, Attribute.VERBAL], tokens[:, Attribute.EVIDENCE] = [0, 3, 2, 0, 0, 2, 0, 0], 8
+    tokens[[3, 6], Attribute.SHAPE], tokens[[0, 7], Attribute.PLACE] = PUNCTUATION, 2
+    verbs_about(tokens)
+    will, go, one_mark = 11, 12, 5
+    assert tokens[[0, 2, 5, 7], Attribute.VERB].tolist() == [-2, will * 16 + 1, go * 16 + 3 + one_mark, -2]
+    assert tokens[[0, 2, 5, 7], Attribute.GOVERNOR].tolist() == [-2, will * 8, will * 8 + 1 + 3, -2]
+    assert tokens[[0, 3], Attribute.COMING].tolist() == [will * 8 + 1, 15 * 8 + 2]
