@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adorner.arrays import offsets
-from adorner.compiled import compiled
+from adorner.compiled import compiled, inner
 from adorner.markup.arrays import Indexes
 from adorner.passage import Ints
 
@@ -118,7 +118,7 @@ def splice(
     return out[: _copy(source, read, len(source), out, size)]
 
 
-@compiled
+@inner
 def _copy(source: Bytes, start: int, end: int, out: Bytes, size: int) -> int:
     # Unsigned indexes spare each byte a test for counting from the end.
     for offset in range(end - start):
@@ -126,7 +126,7 @@ def _copy(source: Bytes, start: int, end: int, out: Bytes, size: int) -> int:
     return size + end - start
 
 
-@compiled
+@inner
 def _write_number(number: int, width: int, out: Bytes, size: int) -> int:
     while number >= _POWERS_OF_TEN[width]:
         width += 1

@@ -59,6 +59,8 @@ def spellings(word: str) -> list[str]:
 
 def _expanded(word: str, pattern: regex.Pattern[str], readings: list[str]) -> list[str]:
     first, *rest = pattern.split(word)
+    if len(rest) > MOST_SPELLINGS:
+        return [readings[0].join([first, *rest])]
     found = [first]
     for following in rest:
         found = [start + reading + following for reading in readings for start in found][:MOST_SPELLINGS]

@@ -109,7 +109,8 @@ def ends_on_a_name(questions: Questions) -> Flags:
     word, rows = questions.subjects, questions.lattice.attributes
     before, after = rows[:: len(_WINDOW), Attribute.SHAPE], rows[3 :: len(_WINDOW), Attribute.SHAPE]
     in_prose = (word[:, Attribute.KIND] == Kind.TEXT) & (before == 0) & (word[:, Attribute.LENGTH] > 3)
-    return np.asarray(in_prose & (word[:, Attribute.ABBREVIATED] == 0) & (after & shapes.CAPITAL > 0))
+    ends_block = after < 0
+    return np.asarray(in_prose & (ends_block | (word[:, Attribute.ABBREVIATED] == 0) & (after & shapes.CAPITAL > 0)))
 
 
 def _in_full(stretch: Stretch, sites: Array, spellings: list[str], vocabulary: Vocabulary) -> Array:

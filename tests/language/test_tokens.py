@@ -50,6 +50,7 @@ def sentences(text):
         ("wée", "we", "wee"),
         ("Go●'s", "", "Go•'s"),
         ("+", "", "+"),
+        ("a\u0304" * 20, "", "an" * 20),
     ],
 )
 def test_conventions_are_written_out(tok, reg, spe):

@@ -57,7 +57,7 @@ def test_run_py_installs_what_a_command_needs_once_and_then_runs_it(tmp_path, mo
     script = runpy.run_path(str(ROOT / "run.py"))
     for arguments in (["adorn", "a.xml"], ["adorn", "b.xml"], ["review", "out"], ["test", "-q"]):
         assert script["main"](arguments) == 0
-    assert [call[-1] if call[0] == "pip" else " ".join(call) for call in calls] == [
+    assert [call[-1] if call[0] == "pip" else " ".join(call) for call in calls if call[0] != "compileall"] == [
         *(".", "adorner adorn a.xml", "adorner adorn b.xml"),
         *(".[review]", "adorner review out"),
         *(".[test]", "pytest -q"),
