@@ -16,7 +16,7 @@ from adorner.tagging.lexicon import PIECE
 if TYPE_CHECKING:  # Comparing files and applying a sheet need no model, whose import is slow.
     from adorner.labeller import Labeller
 
-TOKENS_AT_ONCE = 60_000
+TOKENS_AT_ONCE = 40_000
 """The labeller reads period and names from a passage as a whole, so it wants as much as adorning gives it."""
 _GAPS = np.array(["", " ", "\n"], object)
 

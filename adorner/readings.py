@@ -41,10 +41,10 @@ class Readings:
         """The place in `table` of each token type read as a row of the vocabulary's pool."""
         words, width = self._types.words(types), self._numbers.all.shape[1]
         self._numbers.extend(np.full((len(self._types.tokens) - len(self._numbers), width), -1, np.int32))
-        own = rows - self._vocabulary.spans.all[words, 0] + self._languages
+        own = rows - self._vocabulary.spans.all.take(words, axis=0)[:, 0] + self._languages
         slots = types * np.int64(width) + np.where(rows < self._languages, rows, own)
         numbers = self._numbers.all.reshape(-1)
-        missing = np.flatnonzero(numbers[slots] < 0)
+        missing = np.flatnonzero(numbers.take(slots) < 0)
         new_slots, firsts = np.unique(slots[missing], return_index=True)
         numbers[new_slots] = len(self.table) + np.arange(len(new_slots))
         new, vocabulary = missing[firsts], self._vocabulary
@@ -55,7 +55,7 @@ class Readings:
             tokens[place] = tokens[place].partition(LIKE)[0]
             candidates[place] = candidates[place]._replace(spe=spelling_of(as_written([tokens[place]])[0]))
         self.table += map(self._reading, as_written(tokens), candidates, is_word.tolist(), is_known.tolist())
-        return np.asarray(numbers[slots])
+        return numbers.take(slots)
 
     def labels(self, values: Iterable[tuple[str, str, str]]) -> Ints:
         """A number for each (reg, lem, pos): the same for all that a corrector would call the same."""

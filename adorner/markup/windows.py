@@ -14,7 +14,7 @@ from adorner.markup.roles import Role, Trait
 from adorner.markup.tags import Tags, TagTypes
 from adorner.passage import Flags
 
-LETTERS = 250_000
+LETTERS = 160_000
 """A window ends at the first edge of a block after this many letters, or within a block before twice as many."""
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.?!])\s(?=\s*[A-Z])|(?<=\s[.?!])\s")
 _SPACE = re.compile(r"(?<=\S) |\s(?=\w)")

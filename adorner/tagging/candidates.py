@@ -43,7 +43,7 @@ class Speaker:
                 lemma = self._label(self._entry_lemmas[entry])
             labels = self._entries[entry] = (reg, lemma, self._tags[self._entry_tags[entry]])
         if self._entry_tags[entry] == tag:
-            return Candidate._make((spelling, *labels))
+            return Candidate(spelling, *labels)
         return self._guessed(spelling, labels[0].replace(PIECE, "") or labels[0], tag)
 
     def _guessed(self, spelling: str, reg: str, tag_number: int) -> Candidate:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
 import regex
 
+from adorner.passage import Flags, Floats, Ints
 from adorner.resources import table
 from adorner.tagging import nupos
 from adorner.tagging.candidates import Candidate
@@ -69,10 +71,14 @@ def user_plan(word: str, user_words: Mapping[str, list[UserWord]]) -> Plan | Non
     return Plan([row.reg or word for row in rows], build)
 
 
+def may_be_composite(words: list[str], shapes: Ints, seen: Floats) -> Flags:
+    """A plain run of letters can only be `thende` or `xivth`."""
+    odd = np.array(["th" in word.lower() or not word.isalpha() for word in words], np.bool_)
+    return np.asarray((shapes & ~(CAPITAL | ALL_CAPITALS) > 0) | odd & (seen < 3))
+
+
 def english_plan(word: str, shape: int, seen: float) -> Plan | None:
     """`seen` is how often the model has met the whole word."""
-    if not shape & ~(CAPITAL | ALL_CAPITALS) and (seen >= 3 or ("th" not in word.lower() and word.isalpha())):
-        return None
     if tag := _fixed_tag(word, shape, seen):
         lemma = word if tag == nupos.ABBREVIATION else word.strip(".").lower() or word
         return Plan([], lambda parts, own: [(Candidate(word, key_of(word), lemma, tag), _CERTAIN)])

@@ -60,7 +60,7 @@ def classic(fine: str, reg: str, lemma: str, adjective_nouns: Container[str]) ->
     if fine == ABBREVIATION:
         return _BY_WORD.get((fine, reg.lower()), "np1" if reg[:1].isupper() else "n1")
     plain, adjective_noun, negated = _classic_names(fine)
-    if negated and lemma.startswith("un") and not lemma.startswith(("under", "uni")):
+    if negated and lemma[:2] == "un" and not lemma.startswith(("under", "uni")):
         return negated
     return adjective_noun if lemma in adjective_nouns else plain
 

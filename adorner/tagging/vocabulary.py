@@ -69,14 +69,14 @@ class Vocabulary:
 
     def candidates(self, words: Array, rows: Array) -> list[Candidate]:
         """Each word read as a row of the pool."""
-        strings, speak, found = self.words.strings, self._speaker.candidate, []
+        strings, speak, variants, found = self.words.strings, self._speaker.candidate, self._variants, []
         languages = len(self.model.facts.foreign_tags)
         columns = (words, rows, *self.proposals.all[rows, : VARIANT + 1].T)
         for word, row, entry, tag, variant in zip(*(column.tolist() for column in columns), strict=True):
-            spellings = self._variants.get(word)
+            spellings = variants.get(word)
             if row <= languages:
                 spelling = spellings[self._foreign_variants[word][row]] if spellings else strings[word]
-                found.append(Candidate(spelling, key_of(spelling), key_of(spelling), self._composed[row].tag))
+                found.append(Candidate(spelling, key := key_of(spelling), key, self._composed[row].tag))
             elif tag < 0:
                 found.append(self._composed[row])
             elif spellings:
@@ -192,12 +192,13 @@ class Vocabulary:
 
     def _plans(self, first: int, looked_up: Lookup) -> Iterator[tuple[int, composites.Plan]]:
         starts = looked_up.variants.starts[:-1]
-        shapes, seen, words = looked_up.variants.shapes[starts], looked_up.seen[starts], first + np.arange(len(starts))
-        for word, spelling, shape, count in zip(
-            words.tolist(), self.spellings(words), shapes.tolist(), seen.tolist(), strict=True
-        ):
-            if self._user_words and (plan := composites.user_plan(spelling, self._user_words)):
-                self.known.all[word], self.evidence.all[word, 1:] = True, -9
-                yield word, plan
-            elif self._is_nupos and (plan := composites.english_plan(spelling, shape, count)):
-                yield word, plan
+        shapes, seen = looked_up.variants.shapes[starts], looked_up.seen[starts]
+        spellings = self.spellings(first + np.arange(len(starts)))
+        odd = composites.may_be_composite(spellings, shapes, seen) & self._is_nupos
+        for place in np.flatnonzero(odd | bool(self._user_words)).tolist():
+            if plan := composites.user_plan(spellings[place], self._user_words):
+                self.known.all[first + place], self.evidence.all[first + place, 1:] = True, -9
+            elif odd[place]:
+                plan = composites.english_plan(spellings[place], int(shapes[place]), seen[place])
+            if plan:
+                yield first + place, plan

@@ -57,10 +57,10 @@ def _apostrophes(piece: str, is_word: Callable[[str], bool]) -> list[str]:
     """An apostrophe at the edge of a word is taken for a quote unless the word is known with it: `'tis`, `tho'`."""
     if elided := _ELIDED.match(piece):
         return [elided[0], *_apostrophes(piece[elided.end() :], is_word)]
+    if piece[0] not in _APOSTROPHES and piece[-1] not in _APOSTROPHES:
+        return [piece]
     if len(piece) == 1 or (is_word(piece) and not piece.endswith(("s'", "s’"))):
         return [piece]
     if piece[-1] in _APOSTROPHES:
         return [*_apostrophes(piece[:-1], is_word), piece[-1]]
-    if piece[0] in _APOSTROPHES:
-        return [piece[0], *_apostrophes(piece[1:], is_word)]
-    return [piece]
+    return [piece[0], *_apostrophes(piece[1:], is_word)]

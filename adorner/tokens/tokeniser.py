@@ -16,6 +16,9 @@ from adorner.tokens.damage import with_likenesses
 from adorner.tokens.stops import dot_questions, ends_on_a_name, listed_abbreviations
 from adorner.tokens.types import Tokens, Types
 
+_SIEVE = 4093
+"""Pairs of words are sifted by their remainder first, which is quicker than looking each up."""
+
 
 @cache
 def _halves() -> dict[int, tuple[list[int], list[int]]]:
@@ -105,7 +108,7 @@ class Tokeniser:
 
     def _among(self, tokens: Tokens, marks: str) -> Array:
         types = [self.types.tokens.get(mark, -1) for mark in marks]
-        return np.flatnonzero(np.isin(tokens.types, types) & ~tokens.given)
+        return np.flatnonzero(np.logical_or.reduce([tokens.types == each for each in types]) & ~tokens.given)
 
     def _after_words(self, tokens: Tokens, places: Array) -> Array:
         """Which of `places` touch a word before them that may be joined to."""
@@ -140,8 +143,9 @@ class Tokeniser:
         words = self.types.words(tokens.types)
         forms, halves = np.pad(self.vocabulary.attributes.all[:, Attribute.FORM].take(words), (1, 2)), _halves()
         pairs = forms[1:-2].astype(np.int64) << 32 | forms[2:-1]
-        known = np.array(sorted(halves))
-        likely = np.flatnonzero(known.take(np.searchsorted(known, pairs), mode="clip") == pairs)
+        known = np.array(list(halves))
+        likely = np.flatnonzero(np.bincount(known % _SIEVE, minlength=_SIEVE).take(pairs % _SIEVE))
+        likely = likely[np.isin(pairs[likely], known)]
         around = zip(pairs[likely].tolist(), forms[likely].tolist(), forms[likely + 3].tolist(), strict=True)
         likely = likely[
             [before not in halves[pair][0] and after not in halves[pair][1] for pair, before, after in around]

@@ -81,7 +81,7 @@ class Types:
         if new := self.tokens.strings[len(self._words) :]:
             spellings = written_out(new, self.vocabulary.model.is_nupos)
             self._words.extend(self.vocabulary.numbers([spelling or "•" for spelling in spellings]))
-        return self._words.all[types]
+        return self._words.all.take(types)
 
     def of_spans(self, text: str, starts: Array, ends: Array) -> Ints:
         spans = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
@@ -113,7 +113,7 @@ class Types:
         spaced = code_points(text)[starts] == ord(" ")
         chunk = np.cumsum(spaced) - 1
         kept = np.flatnonzero(lengths(list(map(str.strip, found, repeat(f" {MARKS}")))))
-        types = self.tokens.of([found[place].lstrip(" ") for place in kept.tolist()])
+        types = self.tokens.of(list(map(str.lstrip, map(found.__getitem__, kept.tolist()), repeat(" "))))
         offset = starts + spaced - (starts[spaced] + 1)[chunk]
         counts = np.bincount(chunk[kept], minlength=len(chunks))
         self._chunk_spans.extend(np.stack([np.cumsum(counts) - counts + len(self._chunk_pieces), counts], axis=1))
