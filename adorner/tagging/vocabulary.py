@@ -48,6 +48,8 @@ class Vocabulary:
         self.pieces = Rows(np.int8)
         self.forms = Rows(np.int32)
         self.proposals = Rows(np.int32, ORIGIN + 1)
+        self._looked_up_spans = Rows(np.int32, 2)
+        """The spans before any composing, so that a word's parts read the same whenever they were first met."""
         self._shares = Rows(np.float32)
         self._expected = Rows(np.float32)
         self._variants: dict[int, list[str]] = {}
@@ -112,6 +114,7 @@ class Vocabulary:
         proposals, shares, starts, expected = propose(model.lexicon, model.guesser, model.speller, looked_up.variants)
         options = self._options(proposals, shares, np.diff(starts), looked_up)
         self.spans.extend(np.stack([starts[:-1] + len(self.pool), np.diff(starts)], axis=1))
+        self._looked_up_spans.extend(self.spans.all[first:])
         self._append(options, proposals)
         attributes, evidence = describe(model, options, starts, expected, looked_up)
         self.attributes.extend(attributes)
@@ -163,7 +166,7 @@ class Vocabulary:
         return options
 
     def _weighted(self, words: Array) -> Iterator[composites.Weighted]:
-        firsts, counts = self.spans.all[words].T
+        firsts, counts = self._looked_up_spans.all[words].T
         words, rows = np.repeat(words, counts), ranges(firsts, counts)
         weights = self._shares.all[rows].astype(float) * self._expected.all[words] + 1e-30
         pairs = zip(self.candidates(words, rows), weights.tolist(), strict=True)

@@ -29,7 +29,9 @@ def with_likenesses(tokens: Ints, types: Types) -> Ints:
     is_rare = (evidence < _WELL_KNOWN) | (vocabulary.model.lexicon.tag_traits[tag] & VERBATIM > 0)
     recurs = (counts[present] > 1) | (shape & shapes.CAPITAL > 0)
     order = np.flatnonzero(recurs & (shape & (shapes.DAMAGED | shapes.APOSTROPHE | shapes.PUNCTUATION) == 0))
-    order = order[np.argsort(-counts[present[order]], kind="stable")]
+    # Ties must not fall to the order of the types, which depends on what was read before.
+    hashes = vocabulary.attributes.all[present[order], Attribute.SPELLING]
+    order = order[np.lexsort((evidence[order], shape[order], hashes, -counts[present[order]]))]
     whole, damaged = vocabulary.spellings(present[order]), vocabulary.spellings(present[is_damaged])
     fits = first_fits(*end_to_end(damaged), *end_to_end(whole))
     likenesses = {

@@ -1,9 +1,12 @@
 """What the shipped model makes of early spellings, and the forms that it must leave alone."""
 
+import numpy as np
 import pytest
 
 from adorner import AdornerError, adorn_text, tagsets
+from adorner.labeller import Labeller
 from adorner.model import load_model
+from adorner.passage import Passage
 from adorner.tagging import nupos
 
 
@@ -79,10 +82,13 @@ def test_a_damaged_word_is_less_sure_than_a_plain_one():
 
 
 def test_labels_do_not_depend_on_what_was_read_before():
-    text = "The Erle of Warwyke thoughte vpon thys maner of procedynge."
-    before = adorn_text(text, tagset="nupos3", confidence=True)
-    adorn_text("Wyke THOUGHTE Maner, erle-like. " * 30, tagset="nupos3")
-    assert adorn_text(text, tagset="nupos3", confidence=True) == before
+    def labels(*texts):
+        labeller, zero = Labeller(), np.zeros(1, np.int32)
+        *_, found = (labeller.label(Passage(text, zero, zero), confidence=True) for text in texts)
+        return [found.table[number] for number in found.readings], found.confidence.tolist()
+
+    text = "Zobra and Zocra sawe Zo•ra, the half-hard-fauourd's wyfe, and hard-fauourd men of Warwyke."
+    assert labels(text) == labels("Zocra Zobra hard-fauourd half-hard-fauourd WARWYKE", text)
 
 
 OWN = "spe\treg\tlem\tpos\nwhyche\twitch\t\t\nPeda\t\t\t\nBibl.\t\t\t\nglorp\t\tglorpen\tvvb\n"
