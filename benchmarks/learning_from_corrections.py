@@ -1,10 +1,11 @@
 """Whether training from one corrected text lowers the errors on a like text, and what it does to other texts.
 
-    python benchmarks/learning_from_corrections.py TEXT --like TEXT... --others TEXT...
+    python benchmarks/learning_from_corrections.py TEXT [--like TEXT...] --others TEXT...
 
 Each TEXT is one of EarlyPrint's, whose labels are taken to be right. The first is adorned afresh and corrected from
 its labels through a sheet: every word, or only the 200 most doubtful. For comparison, the model is also adapted to
-the like texts with no labels at all. An error is a wrong tag, lemma or standard spelling.
+the like texts with no labels at all. An error is a wrong tag, lemma or standard spelling. Without --like, the first
+half of TEXT is corrected, and its second half is the like text.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from adorner.corrections.tables import kwic
 from adorner.evaluation.evaluate import evaluate
 from adorner.pipeline import Options, adorn_file
 from adorner.resources import DEFAULT_MODEL
+from adorner.sources import parse
 from adorner.tagsets import definitions
 from adorner.training.train import train
 
@@ -49,6 +51,18 @@ def corrected(text: Path, base: Path, folder: Path, doubtful: int | None) -> Pat
     return output
 
 
+def halves(text: Path, folder: Path) -> list[Path]:
+    """Two copies of a text, each without the speeches, lines and paragraphs of the other half."""
+    paths = [folder / "first.xml", folder / "second.xml"]
+    for half, path in enumerate(paths):
+        tree = parse(text)
+        blocks = tree.xpath("//*[local-name() = 'div']/*[local-name() != 'div'][.//*[local-name() = 'w']]")
+        for block in blocks[: len(blocks) // 2] if half else blocks[len(blocks) // 2 :]:
+            block.getparent().remove(block)
+        tree.write(path, encoding="UTF-8")
+    return paths
+
+
 def errors(texts: list[Path], model: Path) -> list[int]:
     scores = evaluate(texts, model).scores
     return [scores[each]["all"].cases - scores[each]["all"].right for each in MEASURES]
@@ -57,15 +71,17 @@ def errors(texts: list[Path], model: Path) -> list[int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("text", type=Path, metavar="TEXT")
-    parser.add_argument("--like", nargs="+", type=Path, required=True, metavar="TEXT")
+    parser.add_argument("--like", nargs="+", type=Path, metavar="TEXT")
     parser.add_argument("--others", nargs="+", type=Path, required=True, metavar="TEXT")
     parser.add_argument("--model", type=Path, default=DEFAULT_MODEL)
     arguments = parser.parse_args()
     base = arguments.model
     print("taught from", "CPU s", *(f"{group} {each}" for group in ("like", "others") for each in MEASURES), sep="\t")
-    print("nothing", "", *errors(arguments.like, base), *errors(arguments.others, base), sep="\t")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
+        if not arguments.like:
+            arguments.text, *arguments.like = halves(arguments.text, folder)
+        print("nothing", "", *errors(arguments.like, base), *errors(arguments.others, base), sep="\t")
         lessons = {
             "every word corrected": (corrected(arguments.text, base, folder, None), False),
             f"{DOUBTFUL} doubtful words": (corrected(arguments.text, base, folder, DOUBTFUL), False),
