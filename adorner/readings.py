@@ -55,7 +55,7 @@ class Readings:
             tokens[place] = tokens[place].partition(LIKE)[0]
             candidates[place] = candidates[place]._replace(spe=spelling_of(as_written([tokens[place]])[0]))
         self.table += map(self._reading, as_written(tokens), candidates, is_word.tolist(), is_known.tolist())
-        return numbers.take(slots)
+        return np.asarray(numbers.take(slots))
 
     def labels(self, values: Iterable[tuple[str, str, str]]) -> Ints:
         """A number for each (reg, lem, pos): the same for all that a corrector would call the same."""
