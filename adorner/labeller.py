@@ -13,7 +13,8 @@ from adorner.model import Model, load_model
 from adorner.passage import Adornment, Flags, Floats, Ints, Passage, no_offsets
 from adorner.readings import Readings
 from adorner.tagging import nupos
-from adorner.tagging.context import attributes_of, lattice_of
+from adorner.tagging.concord import Concord
+from adorner.tagging.context import attributes_of, in_prose, lattice_of
 from adorner.tagging.features import Attribute, score
 from adorner.tagging.hmm import Lattice, probabilities, viterbi
 from adorner.tagging.user_words import read_user_words
@@ -31,7 +32,7 @@ _TRUST = np.array([0.85, 0.9, 0.93, 0.95, 0.97, 0.985, 0.995, 0.999, 1.0])
 
 
 class Analysis(NamedTuple):
-    """A passage ready to be decoded."""
+    """A passage decoded, but not yet put into words."""
 
     tokens: Tokens
     known: Flags
@@ -40,6 +41,8 @@ class Analysis(NamedTuple):
     scores: Floats
     cuts: Ints
     """Where the source parts each token in two, counted from its start; 0 where it does not."""
+    chosen: Ints
+    """Which of its candidates each token takes."""
 
 
 class Labeller:
@@ -60,6 +63,7 @@ class Labeller:
         self.tagset = tagset if self.model.is_nupos else facts.tagset
         self._split = split_contractions
         self._user_words = read_user_words(lexicons, self.model)
+        self._concord = Concord(facts.tags, self.model.transitions) if self.model.is_nupos else None
         self._forget()
 
     def _forget(self) -> None:
@@ -75,8 +79,7 @@ class Labeller:
             doubts = (nothing.astype(np.float32), nothing) if confidence else (None, None)
             return Adornment(nothing, nothing, nothing, nothing > 0, self.readings.table, *doubts)
         tokens, lattice = analysis.tokens, analysis.lattice
-        chosen = viterbi(lattice, analysis.scores, self.model.transitions)
-        rows = lattice.firsts + chosen
+        rows = lattice.firsts + analysis.chosen
         readings = self.readings.numbers(tokens.types, rows)
         doubts = self.weigh(analysis, self.readings.labels_of(readings)) if confidence else (None, None)
         adornment = Adornment(tokens.starts, tokens.ends, readings, analysis.eos, self.readings.table, *doubts)
@@ -96,18 +99,20 @@ class Labeller:
         eos = sentence_ends(stretch, attributes, ends, vocabulary)
         lattice = lattice_of(stretch, attributes, eos, vocabulary)
         scores, known = score(lattice, self.model.tagger), vocabulary.known.all[stretch.words]
-        analysis = Analysis(tokens, known, eos, lattice, scores, _cuts(passage, tokens))
-        self._heed_cuts(analysis)
-        return analysis
+        cuts = _cuts(passage, tokens)
+        self._heed_cuts(lattice, scores, tokens, cuts)
+        chosen = viterbi(lattice, scores, self.model.transitions)
+        if self._concord:
+            self._concord.heed(lattice, scores, chosen, eos, in_prose(stretch, attributes))
+        return Analysis(tokens, known, eos, lattice, scores, cuts, chosen)
 
-    def _heed_cuts(self, analysis: Analysis) -> None:
+    def _heed_cuts(self, lattice: Lattice, scores: Floats, tokens: Tokens, cuts: Ints) -> None:
         """A source that splits its contractions has also said which of its words are not contractions."""
-        lattice, cuts = analysis.lattice, analysis.cuts
-        told = np.flatnonzero(analysis.tokens.given if self._split else cuts)
+        told = np.flatnonzero(tokens.given if self._split else cuts)
         counts = lattice.starts[told + 1] - lattice.starts[told]
         pieces = self.vocabulary.pieces.all[ranges(lattice.firsts[told], counts)]
         ruled_out = pieces != np.repeat(1 + (cuts[told] > 0), counts)
-        analysis.scores[ranges(lattice.starts[told], counts)[ruled_out]] -= _RULED_OUT
+        scores[ranges(lattice.starts[told], counts)[ruled_out]] -= _RULED_OUT
 
     def weigh(self, analysis: Analysis, labels: Ints) -> tuple[Floats, Ints]:
         """How likely each token is to have these labels, and its likeliest other reading or -1."""

@@ -9,6 +9,7 @@ import regex
 
 from adorner.passage import Flags, Floats, Ints
 from adorner.resources import table
+from adorner.spelling.standardiser import respelt
 from adorner.tagging import nupos
 from adorner.tagging.candidates import Candidate
 from adorner.tagging.lexicon import PIECE, key_of
@@ -69,6 +70,17 @@ def user_plan(word: str, user_words: Mapping[str, list[UserWord]]) -> Plan | Non
         return found
 
     return Plan([row.reg or word for row in rows], build)
+
+
+def name_plan(word: str) -> Plan:
+    """The names that the word may be with a capital, or else itself."""
+
+    def build(parts: list[Weighted], own: Weighted) -> Weighted:
+        reg = respelt(key_of(word), is_name=True)
+        names = [(each._replace(spe=word), weight) for each, weight in parts[0] if nupos.is_name(each.tag)]
+        return names or [(Candidate(word, reg, reg.capitalize(), nupos.PROPER_NOUN), _CERTAIN)]
+
+    return Plan([word.capitalize()], build)
 
 
 def may_be_composite(words: list[str], shapes: Ints, seen: Floats) -> Flags:

@@ -14,6 +14,7 @@ from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
 from adorner.tokens.shapes import PUNCTUATION
 
+_DRAMA = 2
 _EVERY_TOKEN = slice(None)
 _LINE, _SENTENCE, _BLOCK = 1, 2, 3
 _REACH = 400
@@ -54,7 +55,8 @@ def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocab
     is_mark = shape == shapes.PUNCTUATION
     attributes[:, Attribute.PERIOD] = _periods(attributes[:, Attribute.RESPELT], ~is_mark)
     is_drama = _nearby(stretch.kinds == Kind.SPEAKER) > 0
-    attributes[:, Attribute.STYLE] = 2 * is_drama + (attributes[:, Attribute.PERIOD] >= np.where(is_drama, 1, _EARLY))
+    is_early = attributes[:, Attribute.PERIOD] >= np.where(is_drama, 1, _EARLY)
+    attributes[:, Attribute.STYLE] = _DRAMA * is_drama + is_early
     attributes[:, Attribute.HABIT] = _habits(attributes[:, Attribute.SPELLING], shape, place == 0)
     verbs_about(attributes)
     firsts, counts = vocabulary.spans.all.take(stretch.words, axis=0).T.copy()
@@ -71,6 +73,12 @@ def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocab
         foreign &= (shape & shapes.DAMAGED == 0) | (attributes[:, Attribute.LENGTH] > 3)
         firsts[foreign], counts[foreign] = languages[foreign], 1
     return Lattice(stretch.blocks, firsts, offsets(counts), attributes, vocabulary.pool.all, vocabulary.emissions.all)
+
+
+def in_prose(stretch: Stretch, attributes: Ints) -> Flags:
+    """Which tokens are in neither a play nor a block of verse."""
+    is_verse = np.logical_or.reduceat(stretch.line_starts, stretch.blocks[:-1])
+    return np.asarray(np.repeat(~is_verse, np.diff(stretch.blocks)) & (attributes[:, Attribute.STYLE] < _DRAMA))
 
 
 def _nearby(flags: Array) -> Array:

@@ -1,7 +1,7 @@
 """The one tagset inside the English model, and how it is written as classic NUPOS or NUPOS 3.
 
 A fine tag is a NUPOS 3 tag, followed by the classic one where that says more about the context: `vvz:vbz`,
-`acp:c-acp`. What only describes the word (`j-jn`, `j-u`) is added on the way out.
+`acp:c-acp`. What only describes the word (`j-jn`) is added on the way out.
 """
 
 from collections.abc import Container
@@ -13,6 +13,8 @@ from adorner.resources import table
 NAME = "nupos"
 TAGSETS = ("nupos", "nupos3")
 NUMBER, ORDINAL, SYMBOL, UNKNOWN, ABBREVIATION, PROPER_NOUN = "crd", "ord", "sy", "zz", "ab", "nn1"
+EMPTY_SUBJECT = "av:pc-acp"
+"""The `there` of "there is"."""
 WITH_USES = ("acp", "crq")
 """Words that classic NUPOS tags by their use in the sentence, and NUPOS 3 does not."""
 
@@ -47,6 +49,8 @@ def fine(tag: str, reg: str, lemma: str, classic: str = "") -> str:
     """The fine tag for a NUPOS 3 tag. Without `classic`, a tag in `WITH_USES` stays open."""
     if tagsets.is_punctuation(tag) or is_verbatim(tag):
         return tag
+    if (classic, reg.lower()) == ("pc-acp", "there"):
+        return EMPTY_SUBJECT
     if tag in WITH_USES:
         fixed = tagsets.convert(tag, "nupos3", "nupos", lemma)
         classic = fixed if fixed in ("pp-f", "rg-crq", "ro-crq") and not classic.startswith("q") else classic
@@ -59,14 +63,11 @@ def classic(fine: str, reg: str, lemma: str, adjective_nouns: Container[str]) ->
     """The classic tag for a simple fine tag."""
     if fine == ABBREVIATION:
         return _BY_WORD.get((fine, reg.lower()), "np1" if reg[:1].isupper() else "n1")
-    plain, adjective_noun, negated = _classic_names(fine)
-    if negated and lemma[:2] == "un" and not lemma.startswith(("under", "uni")):
-        return negated
+    plain, adjective_noun = _classic_names(fine)
     return adjective_noun if lemma in adjective_nouns else plain
 
 
 @cache
-def _classic_names(fine: str) -> tuple[str, str, str]:
+def _classic_names(fine: str) -> tuple[str, str]:
     plain = fine.partition(":")[2] or tagsets.convert(fine, "nupos3", "nupos")
-    negated = f"{plain}-u" if f"{plain}-u" in tagsets.definitions("nupos") else ""
-    return plain, _ADJECTIVE_NOUN.get(plain, plain), negated
+    return plain, _ADJECTIVE_NOUN.get(plain, plain)

@@ -23,6 +23,8 @@ from adorner.tokens.shapes import WHOLE, affixes
 
 LIKE = "\x04"
 """Joins a damaged word to the whole one whose readings it is to take."""
+NAMED = LIKE * 2
+"""The same, for a word that is to take only those of a name."""
 _FAINTEST_COMPOSITE = 0.002
 
 
@@ -108,7 +110,7 @@ class Vocabulary:
 
     def _learn(self, first: int) -> None:
         model, words = self.model, self.words.strings[first:]
-        variants = [(word,) if word.isascii() else self._stands_for(word) for word in words]
+        variants = [(word,) if word.isascii() and LIKE not in word else self._stands_for(word) for word in words]
         marks = _commoner_marks() if model.is_nupos else {}
         looked_up = look_up(model, list(chain.from_iterable(variants)), offsets(lengths(variants)), marks)
         proposals, shares, starts, expected = propose(model.lexicon, model.guesser, model.speller, looked_up.variants)
@@ -198,9 +200,12 @@ class Vocabulary:
         shapes, seen = looked_up.variants.shapes[starts], looked_up.seen[starts]
         spellings = self.spellings(first + np.arange(len(starts)))
         odd = composites.may_be_composite(spellings, shapes, seen) & self._is_nupos
-        for place in np.flatnonzero(odd | bool(self._user_words)).tolist():
+        named = np.array([NAMED in word for word in self.words.strings[first : first + len(starts)]], np.bool_)
+        for place in np.flatnonzero(odd | named | bool(self._user_words)).tolist():
             if plan := composites.user_plan(spellings[place], self._user_words):
                 self.known.all[first + place], self.evidence.all[first + place, 1:] = True, -9
+            elif named[place]:
+                plan, self.evidence.all[first + place] = composites.name_plan(spellings[place]), 0
             elif odd[place]:
                 plan = composites.english_plan(spellings[place], int(shapes[place]), seen[place])
             if plan:

@@ -13,6 +13,7 @@ from adorner.tagging.features import Attribute
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
 from adorner.tokens.damage import with_likenesses
+from adorner.tokens.names import with_names
 from adorner.tokens.stops import dot_questions, ends_on_a_name, listed_abbreviations
 from adorner.tokens.types import Tokens, Types
 
@@ -49,7 +50,10 @@ class Tokeniser:
             tokens = self._joined(passage, tokens, self._dotted(passage, tokens))
             tokens = self._joined(passage, tokens, self._first_halves(passage, tokens))
         tokens = self._joined(passage, tokens, self._contractions(passage, tokens))
-        return tokens._replace(types=with_likenesses(tokens.types, self.types))
+        types = with_likenesses(tokens.types, self.types)
+        if self.vocabulary.model.is_nupos:
+            types = with_names(types, np.searchsorted(tokens.starts, passage.block_starts), self.types)
+        return tokens._replace(types=types)
 
     def stretch(self, passage: Passage, tokens: Tokens) -> Stretch:
         firsts = np.searchsorted(tokens.starts, passage.block_starts)

@@ -15,6 +15,7 @@ from adorner.tokens.shapes import DAMAGED, DIGIT, PUNCTUATION, shape
 from adorner.training.corpora.corpus import Corpus, Label, Text
 from adorner.training.counting import trigrams_of
 from adorner.training.english.cleaning import Cleaning
+from adorner.training.english.there import mark_empty_subjects
 from adorner.training.english.wordlists import WordLists
 from adorner.training.examples import Examiner, Examples
 from adorner.training.fitting import Report
@@ -33,6 +34,8 @@ _INSISTENCE = 0.6
 
 def adapted(base: Model, corpus: Corpus, report: Report) -> Model:
     """The weights learn while the lexicon still lacks the texts, as it will lack those that the model is used on."""
+    if corpus.is_nupos:
+        mark_empty_subjects(corpus)
     corrected = np.bincount(np.concatenate([text.labels[text.corrected] for text in corpus.texts])).nonzero()[0]
     vocabulary = Vocabulary(base)
     labels = list(Cleaning(corpus, WordLists()).labels if corpus.is_nupos else corpus.labels)

@@ -1,9 +1,7 @@
 """A model from counts alone: its lexicon, standardiser, languages and transitions."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +14,6 @@ from adorner.training import templates
 from adorner.training.corpora.corpus import Corpus, Label, Text
 from adorner.training.corpora.folds import FOLDS
 from adorner.training.english.cleaning import Cleaning
-from adorner.training.english.concord import concordant
 from adorner.training.english.entries import adjective_nouns, english_tally
 from adorner.training.english.wordlists import WordLists
 from adorner.training.gradient import blank_weights
@@ -48,7 +45,7 @@ def count(corpus: Corpus, texts: Sequence[Text], facts: Facts, order: Order, lis
     if corpus.is_nupos:
         cleaning = Cleaning(corpus, lists)
         labels, dictionary = cleaning.labels, cleaning.dictionary
-        tally = english_tally(chain(_by_fold(texts, labels), _mended(texts, labels)), cleaning, lists)
+        tally = english_tally(_by_fold(texts, labels), cleaning, lists)
     else:
         labels, dictionary = corpus.labels, set()
         tally = _plain_tally(_by_fold(texts, labels))
@@ -88,16 +85,6 @@ def _by_fold(texts: Sequence[Text], labels: Sequence[Label]) -> Iterator[tuple[L
         yield from (
             (labels[number], fold, count) for number, count in zip(numbers.tolist(), counts.tolist(), strict=True)
         )
-
-
-def _mended(texts: Sequence[Text], labels: Sequence[Label]) -> Iterator[tuple[Label, int, float]]:
-    """The readings that concord calls for, counted too, so that they are among their words' candidates."""
-    counts = Counter[tuple[int, str, int]]()
-    for place, text in enumerate(texts):
-        numbers = text.labels.tolist()
-        mended = concordant([labels[number].tag for number in numbers])
-        counts.update((numbers[token], tag, place % FOLDS) for token, tag in mended.items() if tag)
-    return ((labels[number]._replace(tag=tag), fold, count / 2) for (number, tag, fold), count in counts.items())
 
 
 def _plain_tally(rows: Iterable[tuple[Label, int, float]]) -> Tally:

@@ -15,6 +15,7 @@ from adorner.training.corpora.corpus import Corpus, Text
 from adorner.training.corpora.folds import FOLDS, in_parts
 from adorner.training.counting import Counted, count
 from adorner.training.english.ageing import Ager, ager_of, modernised
+from adorner.training.english.there import mark_empty_subjects
 from adorner.training.english.uses import settle_uses
 from adorner.training.english.wordlists import WordLists
 from adorner.training.examples import Examiner, Examples
@@ -23,7 +24,7 @@ from adorner.training.lexicons import NO_FOLD
 from adorner.training.transitions import Order
 
 Report = Callable[[str], None]
-_AGED_PLAYS = 4
+_AGED_PLAYS = 2
 """One in so many texts in the house tagset is also learnt from in an aged copy. Every other text is."""
 _LARGE = 2_000_000
 """A corpus of so many tokens needs fewer passes, and smaller steps."""
@@ -40,6 +41,8 @@ class Recipe:
 
 
 def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: Report) -> Model:
+    if corpus.is_nupos:
+        mark_empty_subjects(corpus)
     texts = in_parts(corpus.texts)
     report("Counting words and learning spellings")
     facts = Facts(recipe.name, tagset, [], abbreviations=sorted(recipe.abbreviations))
@@ -62,7 +65,7 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
     if corpus.is_nupos:
         report("Settling the uses of acp and wh words")
         settle_uses(examples.tagger, model)
-    pace = Pace(epochs=4, rate=0.04) if is_large else Pace(epochs=6, rate=0.07)
+    pace = Pace(epochs=6, rate=0.04) if is_large else Pace(epochs=6, rate=0.07)
     tagger, steps = refined(examples.tagger, model.tagger, model.transitions, pace, lambda at: report(f"Tagger: {at}"))
     return replace(model, tagger=tagger, transitions=steps)
 

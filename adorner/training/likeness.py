@@ -26,6 +26,11 @@ def unlikeness(spelling: str, form: str) -> float:
     return edits / (max(len(one), len(other)) + 2)
 
 
+def ends_in_dental(word: str) -> bool:
+    """As past tenses and participles do."""
+    return _skeleton(word).endswith(("d", "t"))
+
+
 def same_inflection(spelling: str, form: str) -> bool:
     """Whether a pair shows only a difference of spelling. Rewrites learnt from others would drop or add endings."""
     one, other = _skeleton(spelling), _skeleton(form)

@@ -39,7 +39,7 @@ MODERN = "The children walked slowly along the road, and looked at the houses on
         (MODERN + "The gardener'll know.", "gardener'll", "gardener'll", "gardener|will", "n1|vmb"),
         ("They haue lost the WIDOVV.", "WIDOVV", "WIDOW", "widow", "n1"),
         ("He was a hard-fauourd man.", "hard-fauourd", "hard-favoured", None, None),
-        ("They were all vnhappie men.", "vnhappie", "unhappy", "unhappy", "j-u"),
+        ("They were all vnhappie men.", "vnhappie", "unhappy", "unhappy", "j"),
         ("The ki•gdome of heauen.", "ki•gdome", "kingdom", "kingdom", "n1"),
         ("The ••• of heauen.", "•••", "•••", "•••", "zz"),
         ("He had viij. sonnes.", "viij.", "viij.", "viij", "crd"),
@@ -135,3 +135,12 @@ def test_modern_words_that_the_plays_lack_are_left_alone():
 )
 def test_caxtons_words_get_no_elisions(spelling, reg):
     assert word(EARLY + "He ne wolde do hyt ayenst oon of them.", spelling).reg == reg
+
+
+def test_a_strange_word_after_a_title_is_a_name():
+    text = EARLY + "Thenne syr bors made syr pedyuer to yelde hym, and bors departed. Syr sayd syr bors, I go."
+    assert [(word(text, each).reg, word(text, each).pos) for each in ("bors", "pedyuer", "sayd")] == [
+        ("bors", "np1"),
+        ("pedyver", "np1"),
+        ("said", "vvd"),
+    ]

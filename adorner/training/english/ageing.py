@@ -16,7 +16,6 @@ from adorner.spelling.standardiser import with_capitals
 from adorner.tagging import nupos
 from adorner.tagging.lexicon import PIECE, key_of
 from adorner.training.corpora.corpus import Label, Text
-from adorner.training.english.concord import concordant
 from adorner.training.english.wordlists import WordLists
 from adorner.training.rewrites import Rewrites, fit_rewrites
 from adorner.training.tally import Tally
@@ -33,17 +32,13 @@ def modernised(text: Text, labels: list[Label]) -> Text:
     for label in [labels[number] for number in numbers.tolist()]:
         spelling = with_capitals(label.reg, label.spelling) if label.reg and PIECE not in label.tag else label.spelling
         labels.append(label._replace(spelling=spelling, reg=label.reg or key_of(spelling)))
-    return _as_prose(replace(text, labels=(first + which).astype(np.int32)), labels)
+    return _as_prose(replace(text, labels=(first + which).astype(np.int32)))
 
 
-def _as_prose(text: Text, labels: list[Label]) -> Text:
-    """Without speakers, stage directions and verse lines, and with its verbs in concord."""
+def _as_prose(text: Text) -> Text:
+    """Without speakers, stage directions and verse lines."""
     text = text.only((text.kinds != Kind.SPEAKER) & (text.kinds != Kind.STAGE))
-    numbers = text.labels.copy()
-    for place, tag in concordant([labels[number].tag for number in numbers.tolist()]).items():
-        labels.append(labels[numbers[place]]._replace(tag=tag))
-        numbers[place] = len(labels) - 1
-    return replace(text, labels=numbers, line_starts=np.zeros(len(numbers), np.bool_))
+    return replace(text, line_starts=np.zeros(len(text.labels), np.bool_))
 
 
 class Ager:
@@ -60,7 +55,7 @@ class Ager:
 
     def aged(self, text: Text, labels: list[Label]) -> Text:
         """The copy's new labels are added to `labels`."""
-        text = _as_prose(text, labels)
+        text = _as_prose(text)
         chance = np.random.default_rng(self._random.getrandbits(32))
         strength = self._random.uniform(0.2, 0.9)
         versions = text.labels.astype(np.int64) * _VERSIONS + chance.integers(0, _VERSIONS, len(text.labels))

@@ -14,7 +14,7 @@ from adorner.tokens.shapes import DAMAGED, DIGIT, PUNCTUATION, shape
 from adorner.training.corpora.corpus import Label
 from adorner.training.english.cleaning import Cleaning, regular_forms
 from adorner.training.english.wordlists import WordLists
-from adorner.training.likeness import unlikeness
+from adorner.training.likeness import ends_in_dental, unlikeness
 from adorner.training.tally import EVERY_FOLD, Entry, Tally, majorities
 
 _CLASS_TAGS = {
@@ -198,6 +198,12 @@ def _fits(spelling: str, totals: dict[Entry, float], must_fit: bool) -> dict[Ent
         for each, form in forms.items()
         if form == spelling or (("'" in spelling or "'" not in form) and totals[each] > 0.002 * totals[usual[each.tag]])
     }
+    # `shewed` is nearer to `shew` than to `showed`, but its ending says which it is.
+    distances = {
+        each: distance
+        for each, distance in distances.items()
+        if distance <= _FURTHEST and ends_in_dental(spelling) == ends_in_dental(forms[each])
+    } or distances
     nearest = min(distances.values(), default=1.0)
     # `ye` for `the` is nothing like its form, but a spelling that common leaves no doubt.
     if nearest > _FURTHEST and not must_fit:
