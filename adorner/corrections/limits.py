@@ -6,7 +6,8 @@ from pathlib import Path
 
 from adorner.corpus.reader import read_tokens, read_work
 from adorner.markup.profiles import PROFILES
-from adorner.tagsets import definitions, is_punctuation, parts
+from adorner.tagging.nupos import coarse
+from adorner.tagsets import belongs, definitions, is_punctuation, parts
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,14 +23,19 @@ class Limits:
 
 
 def limits_of(path: Path, model: Path | None = None) -> Limits:
-    """A tagset that has no table here is taken to be the tags in the file and those of `model`."""
+    """A tagset that has no table here is taken to be the tags in the file. Any has the tags of `model` too."""
     work = read_work(path)
-    tags = definitions(work.tagset)
+    tags, own = definitions(work.tagset), set[str]()
     if not tags:
-        used = {part for tag in {token.pos for token in read_tokens(path)} for part in parts(tag)}
-        if model:
-            from adorner.model import load_model
+        own = {part for tag in {token.pos for token in read_tokens(path)} for part in parts(tag)}
+    if model:
+        from adorner.model import load_model
 
-            used.update(load_model(model).facts.tags)
-        tags = {tag: "" for tag in sorted(used) if tag and not is_punctuation(tag)}
+        own.update(tag for tag in load_model(model).facts.tags if not (tags and _is_nupos(tag)))
+    tags |= {tag: "" for tag in sorted(own - tags.keys()) if tag and not is_punctuation(tag)}
     return Limits(work.profile, work.tagset or "this file", tags)
+
+
+def _is_nupos(tag: str) -> bool:
+    """A model's tag, as opposed to one that a user has added to NUPOS."""
+    return len(parts(tag)) > 1 or belongs(coarse(tag), "nupos3")

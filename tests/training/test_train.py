@@ -7,6 +7,7 @@ import pytest
 from lxml import etree
 
 from adorner.corpus.reader import read_sentences, read_tokens
+from adorner.corrections.applying import apply
 from adorner.errors import AdornerError, UsageError
 from adorner.model import load_model
 from adorner.nltk_tagger import AdornerTagger
@@ -109,6 +110,17 @@ def test_nupos_without_lemmas_and_with_a_tag_of_ones_own(cli, tmp_path):
             ("of", "pp-f"),
             ("Yahweh", "theonym"),
         ]
+
+
+def test_a_word_may_be_corrected_to_a_tag_of_ones_own(cli, tmp_path):
+    corpus = "I/pns11 am/vbm in/p-acp the/dt house/n1 of/pp-f Yahweh/theonym ./.\n" * 4
+    train(written(tmp_path, "c.txt", corpus), tmp_path / "m")
+    path = adorned(cli, tmp_path, "I am of Yahweh", "--model", tmp_path / "m")
+    sheet = written(tmp_path, "s.tsv", f"id\tnew_pos\n{next(read_tokens(path)).id}\ttheonym\n")
+    with pytest.raises(AdornerError, match="not a tag of nupos"):
+        apply(sheet, path, path.parent)
+    apply(sheet, path, path.parent, model=tmp_path / "m")
+    assert next(read_tokens(path)).pos == "theonym"
 
 
 def test_abbreviations_are_found_and_sentences_read_on(cli, tmp_path):

@@ -99,6 +99,13 @@ def test_named_columns_may_stand_in_any_order(read):
     assert labels(read("tag\tremark\tword\nNN\tsure\tcat\n").sentences) == [[("cat", "NN", "", "")]]
 
 
+def test_unnamed_columns_in_another_order_are_refused(read):
+    rows = [("a" * number + "s", f"T{number % 6}", "a" * number) for number in range(1, 61)]
+    assert len(labels(read("\n".join(map("\t".join, rows))).sentences)[0]) == 60
+    with pytest.raises(AdornerError, match="column 3 looks like the tags"):
+        read("\n".join(f"{word}\t{lemma}\t{tag}" for word, tag, lemma in rows))
+
+
 def test_the_last_slash_parts_word_from_tag(read):
     document = read("\n\t#/sym 1/2/cd //sym\tcat/nn\n\n# a remark\nGo/vb\n")
     assert tags(document.sentences) == ["#/sym 1/2/cd //sym cat/nn", "Go/vb"]

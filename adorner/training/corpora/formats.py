@@ -33,7 +33,7 @@ _HEADINGS = {
 }
 _TAB_FIELDS = ["spe", "pos", "lem", "reg"]
 _STOPS = (".", "?", "!")
-_SAMPLE = 200
+_SAMPLE, _TELLING, _FEWEST_TAGS = 200, 30, 4
 _LONGEST_SENTENCE = 500
 
 
@@ -140,7 +140,18 @@ def _fields(lines: Sequence[Line]) -> tuple[list[str], Sequence[Line]]:
             return named, lines[place + 1 :]
     rows = [line.cells for line in lines[:_SAMPLE] if "\t" in line.text.strip()]
     has_ids = all(len(row) > 2 and re.search(r"\d", row[0]) for row in rows)
-    return ["id"] * has_ids + _TAB_FIELDS, lines
+    fields = ["id"] * has_ids + _TAB_FIELDS
+    _refuse_other_order(rows, fields.index("pos"))
+    return fields, lines
+
+
+def _refuse_other_order(rows: list[list[str]], of_tags: int) -> None:
+    """Tags are fewer than words or lemmas. A column that has blanks or `*` says nothing."""
+    kinds = [len(set(column)) * ({"", "*"}.isdisjoint(column)) for column in zip(*rows, strict=False)]
+    for column, count in enumerate(kinds if len(kinds) > of_tags and len(rows) >= _TELLING else ()):
+        if _FEWEST_TAGS <= count < kinds[of_tags] * 2 / 3:
+            cause = f"column {column + 1} looks like the tags, which should be in column {of_tags + 1}"
+            raise AdornerError(cause, "Name the columns in a first row, with word, tag, lemma and standard")
 
 
 def _tab_token(line: Line, fields: list[str]) -> Token:
