@@ -29,7 +29,7 @@ class Rows:
         used, needed = len(self.all), len(self.all) + len(rows)
         if needed > len(self._store):
             # Room that is never written to costs no memory.
-            self._store = np.empty((max(needed * 3, 1 << 16), *self._store.shape[1:]), self._store.dtype)
+            self._store = np.empty((max(needed * 3, 1 << 19), *self._store.shape[1:]), self._store.dtype)
             self._store[:used] = self.all
         self._store[used:needed] = rows
         self.all = self._store[:needed]
@@ -54,6 +54,10 @@ class Numbering(defaultdict[str, int]):
 
 def code_points(text: str) -> Ints:
     return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.int32)
+
+
+def from_code_points(points: Array) -> str:
+    return str(points.data, "utf-32-le", "surrogatepass")
 
 
 def offsets(lengths: Array) -> Ints:

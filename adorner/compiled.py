@@ -1,8 +1,8 @@
 """The one way in which loops are compiled."""
 
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from enum import EnumType
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,8 @@ from zlib import crc32
 
 import numba
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime.nrt import rtsys
 from numba.extending import register_jitable
 
 from adorner.notices import say_once
@@ -46,9 +48,21 @@ class _BeforeCompiling(event.Listener):
         pass
 
 
-def _compile_in_turn(load_or_compile: Callable[[Any], Any], lock: Path, signature: Any) -> Any:
+@contextmanager
+def _only_loading(target: Any) -> Iterator[None]:
+    """Before it looks on disk Numba readies its whole compiler, for a third of our start-up. Loading needs only its
+    memory manager, so long as the loops use nothing but numbers, tuples and arrays."""
+    with global_compiler_lock, event.install_listener("numba:compile", _BeforeCompiling(_stop)):
+        target.refresh = partial(rtsys.initialize, target)
+        try:
+            yield
+        finally:
+            del target.refresh
+
+
+def _compile_in_turn(load_or_compile: Callable[[Any], Any], target: Any, lock: Path, signature: Any) -> Any:
     """Of the processes that find nothing on disk, one compiles; the others wait, and load what it made."""
-    with suppress(_NotOnDisk), event.install_listener("numba:compile", _BeforeCompiling(_stop)):
+    with suppress(_NotOnDisk), _only_loading(target):
         return load_or_compile(signature)
     from filelock import FileLock
 
@@ -101,5 +115,5 @@ def compiled(function: Callable[_P, _R]) -> Callable[_P, _R]:
         return cast("Callable[_P, _R]", jit())
     if dispatcher is not function:  # NUMBA_DISABLE_JIT hands the function back.
         lock = Path(dispatcher.stats.cache_path, f"{function.__module__}.{function.__name__}.lock")
-        dispatcher.compile = partial(_compile_in_turn, dispatcher.compile, lock)
+        dispatcher.compile = partial(_compile_in_turn, dispatcher.compile, dispatcher.targetctx, lock)
     return cast("Callable[_P, _R]", dispatcher)

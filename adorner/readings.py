@@ -14,7 +14,7 @@ from adorner.tagging.lexicon import PIECE, key_of
 from adorner.tagging.proposals import MOST_CANDIDATES
 from adorner.tagging.vocabulary import LIKE
 from adorner.tokens.contractions import parting
-from adorner.tokens.conventions import as_written, spelling_of, written_out
+from adorner.tokens.conventions import as_written, spellings, written_out
 from adorner.tokens.shapes import PUNCTUATION
 from adorner.tokens.types import Types
 
@@ -51,9 +51,9 @@ class Readings:
         is_word = vocabulary.attributes.all[words[new], Attribute.SHAPE] != PUNCTUATION
         tokens = list(map(self._types.tokens.strings.__getitem__, types[new].tolist()))
         candidates, is_known = vocabulary.candidates(words[new], rows[new]), vocabulary.known.all[words[new]]
-        for place in [place for place, token in enumerate(tokens) if LIKE in token]:
-            tokens[place] = tokens[place].partition(LIKE)[0]
-            candidates[place] = candidates[place]._replace(spe=spelling_of(as_written([tokens[place]])[0]))
+        likened = {place: token.partition(LIKE)[0] for place, token in enumerate(tokens) if LIKE in token}
+        for (place, token), word in zip(likened.items(), written_out(list(likened.values())), strict=True):
+            tokens[place], candidates[place] = token, candidates[place]._replace(spe=spellings(word)[0])
         self.table += map(self._reading, as_written(tokens), candidates, is_word.tolist(), is_known.tolist())
         return np.asarray(numbers.take(slots))
 
@@ -96,7 +96,7 @@ class Readings:
             return Reading(tok, spe, with_capitals(reg, spe), lemma, pos, True, is_known)
         if reg[0] == "i" or not spe.isalpha() or not spe.islower():
             reg = with_capitals(reg, spe)
-        return Reading(tok, spe, reg, lemma, self._pos(tag, reg, lemma), True, is_known)
+        return tuple.__new__(Reading, (tok, spe, reg, lemma, self._pos(tag, reg, lemma), True, is_known))
 
     def _pos(self, tag: str, reg: str, lemma: str) -> str:
         return nupos.coarse(tag) if self._tagset == "nupos3" else nupos.classic(tag, reg, lemma, self._adjective_nouns)

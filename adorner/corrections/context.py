@@ -23,8 +23,8 @@ class Context:
 
     def sides(self, tokens: Array) -> tuple[list[str], list[str]]:
         text, spans = self.text, self.spans[:, tokens].tolist()
-        lefts = [text[start:end].lstrip() for start, end in zip(*spans[:2], strict=True)]
-        rights = [text[start:end].rstrip() for start, end in zip(*spans[2:], strict=True)]
+        lefts = [text[start:end] for start, end in zip(*spans[:2], strict=True)]
+        rights = [text[start:end] for start, end in zip(*spans[2:], strict=True)]
         return lefts, rights
 
 
@@ -71,6 +71,7 @@ def in_context(batches: Iterable[Batch], width: int) -> Iterator[tuple[Batch, Co
         low, high = bounds[spelt.streams], bounds[spelt.streams + 1]
         shift = low + lengths(before)[spelt.streams]
         starts, ends = shift + spelt.starts, shift + spelt.ends
-        starts -= (starts > low) & (code_points(text)[starts - 1] == ord(" "))
-        spans = np.maximum(low, starts - width), starts, ends, np.minimum(high, ends + width)
-        yield spelt.batch, Context(text, np.stack(spans))
+        is_space = code_points(text) == ord(" ")
+        starts -= (starts > low) & is_space[starts - 1]
+        first, last = np.maximum(low, starts - width), np.minimum(high, ends + width)
+        yield spelt.batch, Context(text, np.stack([first + is_space[first], starts, ends, last - is_space[last - 1]]))

@@ -9,10 +9,6 @@ Codes = NDArray[np.int32]
 Indexes = NDArray[np.signedinteger[Any]]
 
 
-def string(codes: Codes) -> str:
-    return str(codes.data, "utf-32-le")
-
-
 def run_starts(values: NDArray[Any]) -> NDArray[np.bool_]:
     """Where a value differs from the one before."""
     changed = np.ones(len(values), np.bool_)

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
 
+import regex
+
 # XML's name characters, less the colon.
 _START = "A-Za-z_À-ÖØ-öø-˿Ͱ-ͽͿ-\u1fff\u2070-\u218f\u2c00-\u2fef\u3001-\ud7ff"
-_ILLEGAL = re.compile(f"[^{_START}0-9.\u0300-\u036f-]")
-_LEGAL_START = re.compile(f"[{_START}]")
+_ILLEGAL = regex.compile(f"[^{_START}0-9.\u0300-\u036f-]")
+_LEGAL_START = regex.compile(f"[{_START}]")
 
 PAGE_DIGITS = 4
 PAGED_DIGITS = 5

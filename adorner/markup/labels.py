@@ -2,19 +2,22 @@
 
 from enum import IntFlag, auto
 from functools import cache
-from itertools import starmap
+from itertools import chain
+from operator import itemgetter
 from xml.sax.saxutils import escape
 
 import numpy as np
 
+from adorner.arrays import distinct
 from adorner.markup.arrays import Indexes
 from adorner.markup.profiles import Profile
-from adorner.markup.splice import Pool
+from adorner.markup.splice import PARTING, Pool
 from adorner.passage import Reading
 
 _MOST_BYTES = 24 << 20
-# Characters that XML cannot hold stand in for quotes and part the readings, so that all are escaped in one go.
-_QUOTE, _PARTING = "\x05", "\x06"
+_LABELS = Reading._fields
+# A character that XML cannot hold stands in for quotes, so that all the readings are escaped in one go.
+_QUOTE = "\x05"
 _ESCAPES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", _QUOTE: '"'}
 
 
@@ -42,25 +45,22 @@ ALL_LABELS = Settled.TOK | Settled.SPE | Settled.REG | Settled.LEM | Settled.POS
 
 @cache
 def _template(profile: Profile, settled: int) -> str:
-    """A format for the fields of a `Reading`."""
-    fields = [
-        field for field in profile.attributes if field in Reading._fields and not settled & Settled[field.upper()]
-    ]
-    return "".join(
-        f" {profile.attributes[field]}={_QUOTE}{{{Reading._fields.index(field)}}}{_QUOTE}" for field in fields
-    )
+    """A format for a `Reading`. A field that is not to be written is given no width."""
+    fields = [(Settled[field.upper()], name) for field, name in profile.attributes.items() if field in _LABELS]
+    return "".join("%.0s" if settled & field else f" {name}={_QUOTE}%s{_QUOTE}" for field, name in fields) + PARTING
 
 
-def _written(readings: list[Reading], profile: Profile, settled: int) -> list[str]:
+def _written(readings: list[Reading], profile: Profile, settled: int) -> str:
     if settled & Settled.UNCHANGED_SPELLING:
         readings = [reading._replace(reg=reading.spe) for reading in readings]
         settled |= Settled.REG * profile.sparse_reg
     template, without_reg = _template(profile, settled), _template(profile, settled | Settled.REG)
     if profile.sparse_reg:
-        texts = [(without_reg if _is_plain(reading) else template).format(*reading) for reading in readings]
+        templates = "".join([without_reg if _is_plain(reading) else template for reading in readings])
     else:
-        texts = list(starmap(template.format, readings))
-    return escape(_PARTING.join(texts), _ESCAPES).split(_PARTING) if texts else []
+        templates = template * len(readings)
+    values = itemgetter(*(_LABELS.index(field) for field in profile.attributes if field in _LABELS))
+    return escape(templates % tuple(chain.from_iterable(map(values, readings))), _ESCAPES)
 
 
 def _is_plain(reading: Reading) -> bool:
@@ -98,8 +98,9 @@ class Labels:
             self._places[variant] = places = np.pad(places, (0, len(self._table) - len(places)))
             chosen = variants == variant
             wanted = readings[chosen]
-            new = np.unique(wanted[places[wanted] == 0])
-            places[new] = self.pool.extend(_written([self._table[i] for i in new.tolist()], self._profile, variant))
+            new = distinct(wanted[places[wanted] == 0])
+            texts = _written(list(map(self._table.__getitem__, new.tolist())), self._profile, variant)
+            places[new] = self.pool.extend_parted(texts)
             fields[chosen] = places[wanted]
         return fields
 

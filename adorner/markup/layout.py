@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import code_points, offsets, ranges
-from adorner.markup.arrays import Codes, Indexes, string
+from adorner.arrays import code_points, from_code_points, offsets, ranges
+from adorner.markup.arrays import Codes, Indexes
 from adorner.markup.outline import Outline
 from adorner.markup.roles import Role, Trait
 from adorner.markup.tags import BLOCK_EDGE, BLOCK_MARK, NO_MARK
@@ -208,4 +208,4 @@ class Layout:
         # A block starts after its edge, so that white space parts it from the one before.
         starts = np.append(0, starts[filled][1:] + 1)
         arrays = starts, kinds if len(kinds) else [0], self.seams(), given_starts, given_ends
-        return Passage(string(codes), *(np.asarray(array, np.int32) for array in arrays))
+        return Passage(from_code_points(codes), *(np.asarray(array, np.int32) for array in arrays))

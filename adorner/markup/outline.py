@@ -30,10 +30,12 @@ _NAMED_BY_EXPANSION = "etc"
 
 def innermost(steps: Indexes) -> Indexes:
     """For each tag, the start tag of the innermost element open after it; 0 where there is none."""
-    places = np.arange(len(steps))
-    keys = np.cumsum(steps, dtype=np.int64) * len(steps) + places
-    opened = np.append(0, np.sort(keys[steps > 0]))
-    found: Indexes = opened[np.searchsorted(opened, keys, "right") - 1] % len(steps)
+    depths = np.cumsum(steps, dtype=np.int16)
+    by_depth = np.argsort(depths, kind="stable")
+    # Of the tags at one depth, the first is a start tag, unless that depth is 0.
+    latest = np.maximum.accumulate(np.where(steps[by_depth] > 0, np.arange(len(steps)), 0))
+    found = np.empty(len(steps), np.intp)
+    found[by_depth] = by_depth[latest]
     return found
 
 

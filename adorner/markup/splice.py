@@ -1,14 +1,12 @@
 """Output put together in one compiled pass from the source's bytes, stock strings and numbers."""
 
-from array import array
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from adorner.arrays import offsets
+from adorner.arrays import Rows, Whole, offsets
 from adorner.compiled import compiled, inner
 from adorner.markup.arrays import Indexes
 from adorner.passage import Ints
@@ -17,8 +15,10 @@ Bytes = NDArray[np.uint8]
 Field = Indexes | int
 """For each edit or for all: the index of a string in the pool, 0 for nothing, or what `digits` gives."""
 
-_LOWEST_FIRST_BYTE = -64
-"""As a signed number; the bytes below it continue a character."""
+PARTING = "\x06"
+"""XML cannot hold it."""
+_CONTINUATION = 0x80
+"""The two high bits of a byte that continues a character."""
 _WIDTHS = 8
 _MOST_DIGITS = 10
 _POWERS_OF_TEN = 10 ** np.arange(_MOST_DIGITS + 1, dtype=np.int64)
@@ -30,11 +30,12 @@ def digits(numbers: Indexes, width: int = 1) -> Indexes:
 
 
 class Pool:
-    """Strings as UTF-8, end to end. The first is empty."""
+    """Strings as UTF-8, each followed by `PARTING`. The first is empty."""
 
     def __init__(self) -> None:
-        self.data = bytearray()
-        self.bounds = array("q", [0, 0])
+        self.data = bytearray(PARTING.encode())
+        self.bounds = Rows(np.int32)
+        self.bounds.extend(np.arange(2))
         self._known = {"": 0}
 
     def __getitem__(self, text: str) -> int:
@@ -44,10 +45,14 @@ class Pool:
         return self._known[text]
 
     def extend(self, texts: Sequence[str]) -> Indexes:
-        encoded = list(map(str.encode, texts))
-        self.bounds.extend(accumulate(map(len, encoded), initial=self.bounds.pop()))
-        self.data += b"".join(encoded)
-        return np.arange(len(self.bounds) - 1 - len(texts), len(self.bounds) - 1)
+        return self.extend_parted(PARTING.join([*texts, ""]))
+
+    def extend_parted(self, texts: str) -> Indexes:
+        """With strings that each have their `PARTING` already."""
+        encoded, first = texts.encode(), len(self.bounds) - 1
+        self.bounds.extend(len(self.data) + 1 + np.flatnonzero(np.frombuffer(encoded, np.uint8) == ord(PARTING)))
+        self.data += encoded
+        return np.arange(first, len(self.bounds) - 1)
 
 
 class Edits(NamedTuple):
@@ -58,22 +63,10 @@ class Edits(NamedTuple):
     fields: Sequence[Field] = ()
 
 
-def _in_bytes(source: Bytes, places: Indexes) -> Indexes:
-    """Offsets in characters as offsets in UTF-8."""
-    continuing = np.flatnonzero(source.view(np.int8) < _LOWEST_FIRST_BYTE)
-    following_character = continuing - np.arange(len(continuing))
-    return places + np.searchsorted(following_character, places, "right")
-
-
 def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Bytes:
     """`text` from `start`, edited, as UTF-8. Edits at one offset are made in the order of their groups."""
     source = np.frombuffer(text.encode(), np.uint8)
     starts, ends = np.concatenate([(group.starts, group.ends) for group in groups], axis=1)
-    replacing = np.flatnonzero(ends > starts)
-    in_bytes = _in_bytes(source, np.concatenate([[start], starts, ends[replacing]]))
-    read, starts, replaced_to = np.split(in_bytes, [1, len(starts) + 1])
-    ends = starts.copy()
-    ends[replacing] = replaced_to
     bounds = offsets(np.repeat([len(group.fields) for group in groups], [len(group.starts) for group in groups]))
     fields, used = np.empty(bounds[-1], np.int32), 0
     for group in groups:
@@ -82,10 +75,10 @@ def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Bytes
         used += table.size
         for column, values in enumerate(group.fields):
             table[:, column] = values
-    strings, string_bounds = np.frombuffer(pool.data, np.uint8), np.frombuffer(pool.bounds, np.int64)
+    strings, string_bounds = np.frombuffer(pool.data, np.uint8), pool.bounds.all
     strings.setflags(write=False)  # As the source is, so that one compiled copying loop serves both.
     order = np.argsort(starts, kind="stable")
-    return splice(source, read[0], order, starts, ends, bounds, fields, strings, string_bounds)
+    return splice(source, start, order, starts, ends, bounds, fields, strings, string_bounds)
 
 
 @compiled
@@ -103,23 +96,35 @@ def splice(
     room = len(source)
     for field in fields:
         room += string_bounds[field + 1] - string_bounds[field] if field >= 0 else _MOST_DIGITS
-    out, size = np.empty(room, np.uint8), 0
+    size: Whole = 0
+    out, byte = np.empty(room, np.uint8), _onward(source, np.int64(0), read)
     for edit in order:
         if starts[edit] < read:
             raise ValueError("edits overlap")
-        size = _copy(source, read, starts[edit], out, size)
-        read = ends[edit]
+        reached = _onward(source, byte, starts[edit] - read)
+        size = _copy(source, byte, reached, out, size)
+        byte, read = _onward(source, reached, ends[edit] - starts[edit]), ends[edit]
         for index in range(bounds[edit], bounds[edit + 1]):
             field = fields[index]
             if field > 0:
-                size = _copy(strings, string_bounds[field], string_bounds[field + 1], out, size)
+                size = _copy(strings, string_bounds[field], string_bounds[field + 1] - 1, out, size)
             elif field < 0:
                 size = _write_number(-field // _WIDTHS, -field % _WIDTHS, out, size)
-    return out[: _copy(source, read, len(source), out, size)]
+    return out[: _copy(source, byte, len(source), out, size)]
 
 
 @inner
-def _copy(source: Bytes, start: int, end: int, out: Bytes, size: int) -> int:
+def _onward(source: Bytes, byte: Whole, characters: Whole) -> Whole:
+    """The offset in UTF-8 that is so many characters further on."""
+    for _ in range(characters):
+        byte += 1
+        while byte < len(source) and source[np.uint64(byte)] & 0xC0 == _CONTINUATION:
+            byte += 1
+    return byte
+
+
+@inner
+def _copy(source: Bytes, start: Whole, end: Whole, out: Bytes, size: Whole) -> Whole:
     # Unsigned indexes spare each byte a test for counting from the end.
     for offset in range(end - start):
         out[np.uint64(size + offset)] = source[np.uint64(start + offset)]
@@ -127,7 +132,7 @@ def _copy(source: Bytes, start: int, end: int, out: Bytes, size: int) -> int:
 
 
 @inner
-def _write_number(number: int, width: int, out: Bytes, size: int) -> int:
+def _write_number(number: int, width: int, out: Bytes, size: Whole) -> Whole:
     while number >= _POWERS_OF_TEN[width]:
         width += 1
     rest, ten = np.uint32(number), np.uint32(10)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
-from adorner.markup.arrays import string
+from adorner.arrays import from_code_points
 from adorner.markup.layout import Dialect, Layout
 from adorner.markup.outline import Outline
 from adorner.markup.roles import Config, Roles
@@ -29,6 +29,6 @@ def transcriptions(fragments: Sequence[str], keyed: bool = False, config: Config
     types = _types(config or Config())
     tags = Tags.of("".join(f"<w>{fragment}</w>" for fragment in fragments), types)
     layout = Layout(Outline(tags, types), Dialect(keyed, indented=True))
-    text = string(layout.codes).translate(_AS_WRITTEN)
+    text = from_code_points(layout.codes).translate(_AS_WRITTEN)
     ends = layout.at[layout.outline.within == 0].tolist()
     return [" ".join(text[start:end].split()) for start, end in pairwise(ends)]

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import code_points, offsets, ranges
-from adorner.markup.arrays import string
+from adorner.arrays import code_points, from_code_points, offsets, ranges
 from adorner.markup.outline import Outline
 from adorner.markup.roles import Role, Trait
 from adorner.markup.tags import Tags, TagTypes
@@ -76,7 +75,7 @@ def _cut_in_block(outline: Outline, free: Flags) -> tuple[int, int] | None:
     places = ranges(tags.ends, (tags.run_ends() - tags.ends) * outline.live)
     codes = code_points(tags.text)[places]
     first, last = np.searchsorted(offsets(codes > ord(" ")), [LETTERS, 2 * LETTERS]).tolist()
-    text = string(codes)
+    text = from_code_points(codes)
     for found in chain(_SENTENCE_END.finditer(text, first, last), _SPACE.finditer(text, first, last)):
         offset = places[found.start()]
         tag = int(np.searchsorted(tags.ends, offset, "right")) - 1

@@ -12,13 +12,14 @@ from adorner.tagging.hmm import Lattice
 from adorner.tagging.languages import passages
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens import shapes
-from adorner.tokens.shapes import PUNCTUATION
+from adorner.tokens.shapes import CAPITAL, PUNCTUATION
 
 _DRAMA = 2
 _EVERY_TOKEN = slice(None)
 _LINE, _SENTENCE, _BLOCK = 1, 2, 3
 _REACH = 400
-_PERIODS = [0.012, 0.03, 0.06, 0.12, 0.22, 0.35]
+_SPELLING_SLOTS = 1 << 18
+_PERIODS = (0.012, 0.03, 0.06, 0.12, 0.22, 0.35)
 """Shares of old spellings that part the periods, from the nineteenth century back to Caxton."""
 _EARLY, _LIKELY, _COMMON = 3, 2, 8
 """The `PERIOD` from which prose is early, the `VERBAL` of a likely verb, the `EVIDENCE` of a common word."""
@@ -53,18 +54,15 @@ def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocab
     place[1:][eos[:-1] & (place[1:] != _BLOCK)] = _SENTENCE
     shape = attributes[:, Attribute.SHAPE].copy()
     is_mark = shape == shapes.PUNCTUATION
-    attributes[:, Attribute.PERIOD] = _periods(attributes[:, Attribute.RESPELT], ~is_mark)
-    is_drama = _nearby(stretch.kinds == Kind.SPEAKER) > 0
-    is_early = attributes[:, Attribute.PERIOD] >= np.where(is_drama, 1, _EARLY)
-    attributes[:, Attribute.STYLE] = _DRAMA * is_drama + is_early
-    attributes[:, Attribute.HABIT] = _habits(attributes[:, Attribute.SPELLING], shape, place == 0)
+    periods(attributes)
+    habits(attributes)
     verbs_about(attributes)
     firsts, counts = vocabulary.spans.all.take(stretch.words, axis=0).T.copy()
     if vocabulary.model.facts.foreign_tags:
         boundary = np.where(place == _BLOCK, 2, np.roll(is_mark, 1))
         # `Exit Asotus` and `ha, ha, ha` are no sign of a foreign passage.
         spoken = (stretch.kinds != Kind.SPEAKER) & (stretch.kinds != Kind.STAGE)
-        spelling = attributes[:, Attribute.SPELLING]
+        spelling = attributes[:, Attribute.SPELLING].copy()
         heard = spoken & (spelling != np.roll(spelling, 1)) & (spelling != np.roll(spelling, 2))
         languages = passages(vocabulary.evidence.all, stretch.words, heard, _SWITCH_COSTS[boundary])
         foreign = (
@@ -81,25 +79,35 @@ def in_prose(stretch: Stretch, attributes: Ints) -> Flags:
     return np.asarray(np.repeat(~is_verse, np.diff(stretch.blocks)) & (attributes[:, Attribute.STYLE] < _DRAMA))
 
 
-def _nearby(flags: Array) -> Array:
-    """How many tokens within reach of each are flagged."""
-    sums = np.pad(offsets(flags), _REACH, "edge")
-    return np.asarray(sums[2 * _REACH : -1] - sums[: -2 * _REACH - 1])
+@compiled
+def periods(attributes: Ints) -> None:
+    """Fill in `PERIOD` and `STYLE` from the tokens within reach on either side."""
+    words = respelt = speakers = 0
+    for here in range(-_REACH, len(attributes)):
+        for other, sign in ((here + _REACH - 1, 1), (here - _REACH - 1, -1)):
+            if 0 <= other < len(attributes):
+                counted = sign * (attributes[other, Attribute.SHAPE] != PUNCTUATION)
+                words, respelt = words + counted, respelt + counted * attributes[other, Attribute.RESPELT]
+                speakers += sign * (attributes[other, Attribute.KIND] == Kind.SPEAKER)
+        if here >= 0:
+            share, period = (respelt + _USUAL_SHARE * _USUAL_WEIGHT) / (words + _USUAL_WEIGHT), 0
+            for bound in _PERIODS:
+                period += share > bound
+            attributes[here, Attribute.PERIOD] = period
+            attributes[here, Attribute.STYLE] = _DRAMA + (period > 0) if speakers else int(period >= _EARLY)
 
 
-def _periods(respelt: Array, is_word: Flags) -> Array:
-    share = (_nearby(respelt * is_word) + _USUAL_SHARE * _USUAL_WEIGHT) / (_nearby(is_word) + _USUAL_WEIGHT)
-    return np.asarray(np.searchsorted(_PERIODS, share))
-
-
-def _habits(spellings: Array, shape: Ints, mid_sentence: Flags) -> Array:
+@compiled
+def habits(attributes: Ints) -> None:
     """A name recurs, and has its capital even where the sentence does not ask for one."""
-    size = 1 << 18
-    slots, capital = spellings & size - 1, shape & shapes.CAPITAL > 0
-    uses = np.bincount(slots, minlength=size)[slots]
-    lower, named = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
-    lower[slots[~capital]], named[slots[capital & mid_sentence]] = True, True
-    return np.asarray((uses > 1) * 4 + (uses > 4) * 8 + lower[slots] * 2 + named[slots])
+    uses, cases = np.zeros(_SPELLING_SLOTS, np.uint8), np.zeros(_SPELLING_SLOTS, np.uint8)
+    for token in range(len(attributes)):
+        slot = attributes[token, Attribute.SPELLING] & _SPELLING_SLOTS - 1
+        uses[slot] += uses[slot] < 5
+        cases[slot] |= attributes[token, Attribute.PLACE] == 0 if attributes[token, Attribute.SHAPE] & CAPITAL else 2
+    for token in range(len(attributes)):
+        slot = attributes[token, Attribute.SPELLING] & _SPELLING_SLOTS - 1
+        attributes[token, Attribute.HABIT] = (uses[slot] > 1) * 4 + (uses[slot] > 4) * 8 + cases[slot]
 
 
 @compiled

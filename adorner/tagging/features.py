@@ -83,24 +83,54 @@ class Weights(NamedTuple):
     """What 1 in `values` is worth; stored models keep a byte a weight."""
 
 
+class Hasher(NamedTuple):
+    """Work space for one token's features."""
+
+    window: Ints
+    """The attributes of the token and its neighbours, end to end; -1 for those outside its block."""
+    places: Array
+    """Where in `window` each template's slots are. Unsigned, which spares Numba a test for negative indexes."""
+    hashes: Array
+
+
+@compiled
+def hasher_for(templates: Ints, width: int) -> Hasher:
+    reach, places = 0, np.empty((len(templates), SLOTS), np.uint32)
+    for feature in range(len(templates)):
+        for slot in range(SLOTS):
+            reach = max(reach, abs(templates[feature, 2 + 2 * slot]))
+    for feature in range(len(templates)):
+        for slot in range(SLOTS):
+            places[feature, slot] = (reach + templates[feature, 2 + 2 * slot]) * width + templates[
+                feature, 1 + 2 * slot
+            ]
+    return Hasher(np.empty((2 * reach + 1, width), np.int32).reshape(-1), places, np.empty(len(templates), np.int64))
+
+
 @inner
-def hash_features(attributes: Ints, token: int, first: Whole, last: Whole, templates: Ints, hashes: Array) -> None:
-    # Unsigned indexes spare Numba a test for negative ones at every step.
-    for feature in range(np.uintp(len(templates))):
+def hash_features(attributes: Ints, token: int, first: Whole, last: Whole, hasher: Hasher) -> None:
+    window, places, hashes = hasher
+    width = attributes.shape[1]
+    origin = (token - len(window) // width // 2) * width
+    begin, end = max(first * width - origin, 0), min(last * width - origin, len(window))
+    flat = attributes.reshape(-1)
+    if end - begin < len(window):
+        window[:] = -1
+    for place in range(np.uintp(begin), np.uintp(end)):
+        window[place] = flat[np.uintp(origin + np.int64(place))]
+    for feature in range(np.uintp(len(places))):
         mixed = np.int64(feature) + 1
         for slot in range(SLOTS):
-            other, column = token + templates[feature, 2 + 2 * slot], np.uintp(templates[feature, 1 + 2 * slot])
-            value = attributes[np.uintp(other), column] if first <= other < last else -1
-            mixed = (mixed ^ value) * 0x5851F42D4C957F2D
+            mixed = (mixed ^ window[places[feature, slot]]) * 0x5851F42D4C957F2D
         hashes[feature] = mixed >> 32
 
 
 @inner
-def score_block(lattice: Lattice, first: Whole, last: Whole, weights: Weights, hashes: Array, scores: Floats) -> None:
+def score_block(lattice: Lattice, first: Whole, last: Whole, weights: Weights, hasher: Hasher, scores: Floats) -> None:
     """Fill `scores`, which begins at the block. A key is added to the hash so that rival tags share a cache line."""
     templates, values, unit = weights
     _, firsts, starts, attributes, pool, emissions = lattice
-    mask, base, of_tag = len(values) - 1, starts[first], 0
+    hashes, mask, base, of_tag = hasher.hashes, len(values) - 1, starts[first], 0
     # Most features ask for the tag, and stand first, so they get a tighter loop.
     while of_tag < len(templates) and templates[of_tag, 0] == Key.TAG:
         of_tag += 1
@@ -109,7 +139,7 @@ def score_block(lattice: Lattice, first: Whole, last: Whole, weights: Weights, h
         if count == 1:
             scores[start] = 0
             continue
-        hash_features(attributes, token, first, last, templates, hashes)
+        hash_features(attributes, token, first, last, hasher)
         for each in range(count):
             row, total = np.uintp(firsts[token] + each), values[0] - values[0]
             for feature in range(np.uintp(of_tag)):
@@ -122,8 +152,9 @@ def score_block(lattice: Lattice, first: Whole, last: Whole, weights: Weights, h
 @compiled
 def score(lattice: Lattice, weights: Weights) -> Floats:
     """The log weight of every candidate of every token."""
-    scores, hashes = np.empty(lattice.starts[-1], np.float32), np.empty(len(weights.templates), np.int64)
+    scores = np.empty(lattice.starts[-1], np.float32)
+    hasher = hasher_for(weights.templates, lattice.attributes.shape[1])
     for block in range(len(lattice.blocks) - 1):
         first, last = np.int64(lattice.blocks[block]), np.int64(lattice.blocks[block + 1])
-        score_block(lattice, first, last, weights, hashes, scores[lattice.starts[first] :])
+        score_block(lattice, first, last, weights, hasher, scores[lattice.starts[first] :])
     return scores

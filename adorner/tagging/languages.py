@@ -58,15 +58,15 @@ def passages(evidence: Floats, words: Ints, heard: Array, switch_costs: Floats) 
     totals = np.full(count, -6.0)
     totals[NATIVE] = 0
     back = np.empty((len(words), count), np.int8)
+    leader = NATIVE
     for token in range(len(words)):
-        leader = np.argmax(totals)
-        switched = totals[leader] - switch_costs[token]
+        whence, switched, top = leader, totals[leader] - switch_costs[token], -np.inf
         for language in range(count):
-            back[token, language] = leader if switched > totals[language] else language
+            back[token, language] = whence if switched > totals[language] else language
             totals[language] = max(totals[language], switched) + evidence[words[token], language] * heard[token]
+            leader, top = (language, totals[language]) if totals[language] > top else (leader, top)
     path = np.empty(len(words), np.uint8)
-    language = int(np.argmax(totals))
     for token in range(len(words) - 1, -1, -1):
-        path[token] = language
-        language = int(back[token, language])
+        path[token] = leader
+        leader = int(back[token, leader])
     return path

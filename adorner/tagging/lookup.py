@@ -86,5 +86,5 @@ def sightings(lexicon: Lexicon, numbers: Ints) -> Floats:
 
 def _totals(starts: Ints, counts: Array, numbers: Ints) -> Floats:
     sizes = np.where(numbers >= 0, starts[numbers + 1] - starts[numbers], 0)
-    rows = counts[ranges(starts[numbers], sizes)].sum(axis=1)
-    return np.bincount(np.repeat(np.arange(len(numbers)), sizes), rows, len(numbers)).astype(np.float32)
+    lower, upper = counts.take(ranges(starts[numbers], sizes), axis=0).T
+    return np.bincount(np.repeat(np.arange(len(numbers)), sizes), lower + upper, len(numbers)).astype(np.float32)

@@ -194,7 +194,7 @@ def propose(
     starts, expected = np.zeros(words + 1, np.int32), np.zeros(words, np.float32)
     pool = _Pool(np.empty((_ROOM, ORIGIN + 1), np.int32), np.empty(_ROOM, np.float32), np.zeros(1, np.int64))
     reached, spent = np.empty(ROOM, np.int32), np.empty(ROOM, np.float32)
-    guesses, doubts = np.empty(len(lexicon.tag_traits), np.float32), np.empty(3, np.float32)
+    guesses, doubts = np.empty(guesser.tags.max() + 1, np.float32), np.empty(3, np.float32)
     for word in range(words):
         pool.size[0] = 0
         for row in range(np.int64(variants.starts[word]), variants.starts[word + 1]):

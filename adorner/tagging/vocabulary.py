@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
@@ -110,9 +110,13 @@ class Vocabulary:
 
     def _learn(self, first: int) -> None:
         model, words = self.model, self.words.strings[first:]
-        variants = [(word,) if word.isascii() and LIKE not in word else self._stands_for(word) for word in words]
-        marks = _commoner_marks() if model.is_nupos else {}
-        looked_up = look_up(model, list(chain.from_iterable(variants)), offsets(lengths(variants)), marks)
+        odd = [place for place, word in enumerate(words) if not word.isascii() or LIKE in word]
+        variants = {place: each for place in odd if (each := self._stands_for(words[place])) != [words[place]]}
+        counts = np.ones(len(words), np.int32)
+        counts[list(variants)] = lengths(list(variants.values()))
+        for place in reversed(variants):
+            words[place : place + 1] = variants[place]
+        looked_up = look_up(model, words, offsets(counts), _commoner_marks() if model.is_nupos else {})
         proposals, shares, starts, expected = propose(model.lexicon, model.guesser, model.speller, looked_up.variants)
         options = self._options(proposals, shares, np.diff(starts), looked_up)
         self.spans.extend(np.stack([starts[:-1] + len(self.pool), np.diff(starts)], axis=1))
@@ -124,8 +128,8 @@ class Vocabulary:
         self.known.extend(np.maximum.reduceat(looked_up.known, looked_up.variants.starts[:-1]))
         self._expected.extend(expected)
         bounds = looked_up.variants.starts.tolist()
-        for place in [place for place, each in enumerate(variants) if each[0] is not words[place] or each[1:]]:
-            self._variants[first + place] = list(variants[place])
+        for place, each in variants.items():
+            self._variants[first + place] = each
             self._foreign_variants[first + place] = looked_up.likelihoods[bounds[place] : bounds[place + 1]].argmax(0)
         self._compose(first, looked_up)
 

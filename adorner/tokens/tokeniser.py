@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from adorner.arrays import Array, code_points, offsets, ranges
+from adorner.arrays import Array, code_points, from_code_points, offsets, ranges
 from adorner.passage import Passage
 from adorner.resources import table
 from adorner.tagging.context import Stretch
@@ -70,7 +70,7 @@ class Tokeniser:
             return self.types.cut(passage.text)
         points = code_points(passage.text)
         points[ranges(starts, ends - starts)] = ord(" ")
-        rest = self.types.cut(points.tobytes().decode("utf-32-le"))
+        rest = self.types.cut(from_code_points(points))
         given = Tokens(starts, ends, self.types.of_spans(passage.text, starts, ends), np.ones(len(starts), np.bool_))
         both = Tokens._make(np.concatenate(pair) for pair in zip(given, rest, strict=True))
         return both.at(np.argsort(both.starts, kind="stable"))

@@ -1,13 +1,11 @@
 """Tokens as arrays, and the types that they are instances of."""
 
-from collections.abc import Sequence
 from functools import cache
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, Numbering, Rows, code_points, lengths, ranges
+from adorner.arrays import Array, Numbering, Rows, code_points, from_code_points, lengths, ranges
 from adorner.compiled import compiled
 from adorner.passage import Flags, Ints
 from adorner.tagging.vocabulary import Vocabulary
@@ -63,6 +61,14 @@ def number_chunks(text: Ints, spaces: Flags, table: Array, known: int) -> tuple[
     return numbers[:count], starts[:count], new[:added]
 
 
+def _parted(points: Ints, starts: Array, ends: Array, parting: int) -> Ints:
+    """Some spans of a text, each followed by one parting character."""
+    sizes = ends - starts + 1
+    spans: Ints = points.take(ranges(starts, sizes), mode="clip")
+    spans[np.cumsum(sizes) - 1] = parting
+    return spans
+
+
 class Types:
     """Tokens as transcribed, each numbered once and tied to its word in the vocabulary."""
 
@@ -84,8 +90,13 @@ class Types:
         return self._words.all.take(types)
 
     def of_spans(self, text: str, starts: Array, ends: Array) -> Ints:
-        spans = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-        return self.tokens.of([span if span.isalpha() else " ".join(span.split()) for span in spans])
+        """Only the distinct ones are made into strings. Each is hashed with the next character, so none is empty."""
+        points = _parted(code_points(text) + 1, starts, ends + 1, 0)
+        table = np.zeros(2 << len(starts).bit_length(), np.int64)
+        numbers, places, new = number_chunks(points, np.array([True, False]), table, 0)
+        firsts = np.searchsorted(places, new[:, 0])
+        spans = [text[start:end] for start, end in zip(starts[firsts].tolist(), ends[firsts].tolist(), strict=True)]
+        return self.tokens.of([span if span.isalpha() else " ".join(span.split()) for span in spans]).take(numbers)
 
     def seen(self, token: str) -> float:
         return float(self.vocabulary.seen(written_out([token], self.vocabulary.model.is_nupos))[0])
@@ -94,27 +105,30 @@ class Types:
         """The tokens of a text as its characters give them."""
         if 2 * len(self._chunk_spans) + len(text) >= len(self._chunk_table):
             self._forget_chunks(4 * len(text))
-        chunks, chunk_starts, new = number_chunks(
-            code_points(text), _spaces(), self._chunk_table, len(self._chunk_spans)
-        )
+        points = code_points(text)
+        chunks, chunk_starts, new = number_chunks(points, _spaces(), self._chunk_table, len(self._chunk_spans))
         if len(new):
-            self._learn([text[start:end] for start, end in new.tolist()])
+            self._learn(" " + from_code_points(_parted(points, new[:, 0], new[:, 1], ord(" "))), len(new))
         firsts, counts = self._chunk_spans.all.take(chunks, axis=0).T
         offset, length, types = self._chunk_pieces.all.take(ranges(firsts, counts), axis=0).T
         starts = np.repeat(chunk_starts, counts) + offset
         return Tokens(starts, starts + length, types.copy(), np.zeros(len(types), np.bool_))
 
-    def _learn(self, chunks: Sequence[str]) -> None:
-        text = f" {' '.join(chunks)} "
+    def _learn(self, text: str, chunks: int) -> None:
+        """`text` has the chunks with a space on either side of each."""
         found = pieces(text, lambda word: self.seen(word) >= 3)
         sizes = lengths(found)
         starts = np.cumsum(sizes) - sizes
         # A grapheme that begins with a space is a stray accent; the space is not part of it.
-        spaced = code_points(text)[starts] == ord(" ")
+        points = code_points(text)
+        spaced = points[starts] == ord(" ")
         chunk = np.cumsum(spaced) - 1
-        kept = np.flatnonzero(lengths(list(map(str.strip, found, repeat(f" {MARKS}")))))
-        types = self.tokens.of(list(map(str.lstrip, map(found.__getitem__, kept.tolist()), repeat(" "))))
+        is_ink = ~np.isin(points, code_points(f" {MARKS}"))
+        kept = np.flatnonzero(np.logical_or.reduceat(is_ink, starts))
+        for place in kept[spaced[kept]].tolist():
+            found[place] = found[place][1:]
+        types = self.tokens.of(list(map(found.__getitem__, kept.tolist())))
         offset = starts + spaced - (starts[spaced] + 1)[chunk]
-        counts = np.bincount(chunk[kept], minlength=len(chunks))
+        counts = np.bincount(chunk[kept], minlength=chunks)
         self._chunk_spans.extend(np.stack([np.cumsum(counts) - counts + len(self._chunk_pieces), counts], axis=1))
         self._chunk_pieces.extend(np.stack([offset[kept], (sizes - spaced)[kept], types], axis=1))

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array
 from adorner.compiled import compiled
 from adorner.passage import Flags, Floats, Ints
-from adorner.tagging.features import Weights, hash_features, score_block
+from adorner.tagging.features import Weights, hash_features, hasher_for, score_block
 from adorner.tagging.hmm import Lattice, Transitions, forward_backward
 
 RULED_OUT = 30.0
@@ -84,14 +83,14 @@ def _learn(
     rate: float,
 ) -> None:
     templates, values, steps = weights.templates, weights.values, transitions.steps
-    hashes: Array = np.empty(len(templates), np.int64)
+    hasher = hasher_for(templates, lattice.attributes.shape[1])
     for block in range(first_block, last_block):
         first, last = np.int64(lattice.blocks[block]), np.int64(lattice.blocks[block + 1])
         base, size = lattice.starts[first], lattice.starts[last] - lattice.starts[first]
         if size == last - first:
             continue
         scores, believed, wanted = np.empty(size, np.float32), np.empty(size, np.float32), np.empty(size, np.float32)
-        score_block(lattice, first, last, weights, hashes, scores)
+        score_block(lattice, first, last, weights, hasher, scores)
         arcs, believed_flows = forward_backward(lattice, first, last, scores, transitions, believed)
         for each in range(size):
             scores[each] -= 0 if right[base + each] else RULED_OUT
@@ -109,10 +108,10 @@ def _learn(
                 if abs(slope) < 0.01:
                     continue
                 if not hashed:
-                    hash_features(lattice.attributes, token, first, last, templates, hashes)
+                    hash_features(lattice.attributes, token, first, last, hasher)
                     hashed = True
                 keys = lattice.candidates[lattice.firsts[token] + each + base - lattice.starts[token]]
                 for feature in range(len(templates)):
-                    slot = (hashes[feature] + keys[templates[feature, 0]]) & (len(values) - 1)
+                    slot = (hasher.hashes[feature] + keys[templates[feature, 0]]) & (len(values) - 1)
                     squares[slot] += slope * slope
                     values[slot] += rate * slope / np.sqrt(squares[slot])

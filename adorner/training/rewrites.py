@@ -95,19 +95,25 @@ class LetterTree:
         letters = np.array([word for word, _ in words], f"S{LONGEST_WORD}").view(np.uint8).reshape(-1, LONGEST_WORD)
         reached, size = np.zeros(len(words), np.int64), 1
         self._levels: list[tuple[int, Array]] = []
-        arcs = []
+        arcs, visits = [], []
         for depth in range(LONGEST_WORD):
             going = np.flatnonzero(letters[:, depth])
-            level, which = np.unique(reached[going] * SIZE + letters[going, depth], return_inverse=True)
+            level, firsts, which = np.unique(
+                reached[going] * SIZE + letters[going, depth], return_index=True, return_inverse=True
+            )
             reached[going] = size + which
             self._levels.append((size, level // SIZE))
             arcs.append(level)
+            visits.append(going[firsts] * LONGEST_WORD + depth)
             size += len(level)
         every = np.concatenate(arcs)
+        # Stored in the order in which a depth-first walk meets their parents, a word's last nodes share a cache line.
+        self._order = np.append(0, 1 + np.argsort(np.concatenate([[-1], *visits])[every // SIZE], kind="stable"))
         parents, first_arcs = np.unique(every // SIZE, return_index=True)
         self._nodes = np.zeros((size, 2), np.int32)
         np.bitwise_or.at(self._nodes[:, LETTER_SET], every // SIZE, (1 << every % SIZE).astype(np.int32))
-        self._nodes[parents, ONWARD], self._nodes[reached, ONWARD] = first_arcs + 1 << 8, self._words << 8
+        self._nodes[parents, ONWARD] = np.argsort(self._order)[first_arcs + 1] << 8
+        self._nodes[reached, ONWARD] = self._words << 8
         self._leaves = reached
 
     def nodes(self, weights: Floats) -> Ints:
@@ -118,7 +124,7 @@ class LetterTree:
             np.minimum.at(rarity, parents, rarity[first : first + len(parents)])
         nodes = self._nodes.copy()
         nodes[:, ONWARD] |= rarity
-        return nodes
+        return nodes.take(self._order, axis=0)
 
 
 def speller_of(rewrites: Rewrites, tree: LetterTree, weights: Floats) -> Speller:

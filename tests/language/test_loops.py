@@ -8,15 +8,16 @@ import numpy as np
 import pytest
 
 from adorner.arrays import code_points, end_to_end, offsets
+from adorner.passage import Kind
 from adorner.spelling.alphabet import letters_of
 from adorner.spelling.search import RARITY_STEP, ROOM, search
-from adorner.tagging.context import verbs_about
+from adorner.tagging.context import habits, periods, verbs_about
 from adorner.tagging.features import Attribute, Weights, score
 from adorner.tagging.hmm import Lattice, Transitions, probabilities, viterbi
 from adorner.tagging.languages import passages
 from adorner.tagging.proposals import COMMONEST
 from adorner.tokens.damage import first_fits
-from adorner.tokens.shapes import PUNCTUATION, SUFFIXES, WHOLE, affixes
+from adorner.tokens.shapes import CAPITAL, PUNCTUATION, SUFFIXES, WHOLE, affixes
 from adorner.tokens.types import number_chunks
 from adorner.training.gradient import Example, Pace, blank_weights, refined
 from adorner.training.rewrites import LetterTree, fit_rewrites, speller_of
@@ -166,6 +167,29 @@ def test_damaged_words_fit_as_patterns_would():
     patterns = [re.compile(word.replace("•", ".")) for word in damaged]
     expected = [next((place for place, word in enumerate(whole) if each.fullmatch(word)), -1) for each in patterns]
     assert first_fits(*end_to_end(damaged), *end_to_end(whole)).tolist() == expected
+
+
+def test_period_and_style_are_those_of_the_tokens_within_reach():
+    random, tokens = np.random.default_rng(0), np.zeros((3000, len(Attribute)), np.int32)
+    is_word, respelt = random.random(3000) < 0.8, random.random(3000) < np.linspace(0, 0.7, 3000) ** 2
+    tokens[:, Attribute.SHAPE], tokens[:, Attribute.RESPELT] = ~is_word * PUNCTUATION, respelt
+    tokens[500, Attribute.KIND] = Kind.SPEAKER
+    periods(tokens)
+    for here, (period, style) in enumerate(tokens[:, [Attribute.PERIOD, Attribute.STYLE]].tolist()):
+        near = slice(max(here - 400, 0), here + 400)
+        share = ((respelt & is_word)[near].sum() + 0.8) / (is_word[near].sum() + 10)
+        assert period == np.searchsorted([0.012, 0.03, 0.06, 0.12, 0.22, 0.35], share)
+        assert style == (2 + (period > 0) if 100 < here <= 900 else period >= 3)
+
+
+def test_habits_tell_a_recurring_name_from_a_word_that_opens_sentences():
+    words = ["And", "Iohn", "and", "Iohn", "But", "Iohn", "Iohn", "Iohn"]
+    tokens = np.zeros((len(words), len(Attribute)), np.int32)
+    tokens[:, Attribute.SPELLING] = affixes([each.lower() for each in words])[:, WHOLE]
+    tokens[:, Attribute.SHAPE], tokens[[0, 4], Attribute.PLACE] = [CAPITAL * each.istitle() for each in words], 2
+    habits(tokens)
+    often, twice, in_lower_case, capital_inside = 8, 4, 2, 1
+    assert tokens[[0, 1, 4], Attribute.HABIT].tolist() == [twice + in_lower_case, often + twice + capital_inside, 0]
 
 
 def test_a_verb_knows_what_governs_it():
