@@ -11,10 +11,11 @@ from functools import cache
 import numpy as np
 import regex
 
-from adorner.arrays import Array, offsets, ranges
+from adorner.arrays import Array, Whole, offsets, ranges
 from adorner.compiled import compiled, inner
+from adorner.errors import AdornerError
 from adorner.passage import Flags, Floats, Ints
-from adorner.resources import table
+from adorner.resources import LEXICONS, table
 from adorner.tagging.features import Key
 from adorner.tagging.hmm import ENTER, LEAVE, Lattice, Transitions, viterbi
 from adorner.tokens.shapes import WHOLE, affixes
@@ -28,6 +29,13 @@ class _Bits(IntEnum):
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
         return 1 << count
+
+    @classmethod
+    def named(cls, name: str) -> int:
+        if name.upper() not in cls.__members__:
+            cause = f"{name!r} in concord.tsv or grammar.tsv is not a {cls.__name__.lower()}"
+            raise AdornerError(cause, f"Use one of {', '.join(cls.__members__).lower()}", LEXICONS)
+        return cls[name.upper()].value
 
 
 class Role(_Bits):
@@ -56,6 +64,7 @@ class Role(_Bits):
     PARTICIPLE = auto()
     GERUND = auto()
     VERBAL_NOUN = auto()
+    LINKING = auto()
 
 
 class Fact(_Bits):
@@ -93,12 +102,12 @@ class Fact(_Bits):
 @cache
 def roles_of(tag: str) -> int:
     """Of a simple fine tag."""
-    return sum(Role[role.upper()] for role, pattern in _patterns() if pattern.match(tag))
+    return sum(Role.named(role) for role, pattern in _patterns() if pattern.match(tag))
 
 
-def _roles_of_verbs() -> dict[str, int]:
-    """The roles that some verbs have beyond their tags', by standard spelling."""
-    return {word: Role[role.upper()] for role, _, *words in table("grammar.tsv") for word in " ".join(words).split()}
+def _roles_of_words() -> dict[str, int]:
+    """The roles that some verbs and adjectives have beyond their tags', by standard spelling."""
+    return {word: Role.named(role) for role, _, *words in table("grammar.tsv") for word in " ".join(words).split()}
 
 
 @cache
@@ -111,8 +120,8 @@ def _rules() -> tuple[Ints, Floats]:
     """A row is the role that a word has, the one it should have, the facts asked about, and those that must hold."""
     rows, strengths = [], []
     for has, wanted, strength, facts, _ in table("concord.tsv"):
-        asked = {Fact[each.lstrip("-").upper()]: each[0] != "-" for each in facts.split()}
-        rows.append((Role[has.upper()], Role[wanted.upper()], sum(asked), sum(filter(asked.get, asked))))
+        asked = {Fact.named(each.lstrip("-")): each[0] != "-" for each in facts.split()}
+        rows.append((Role.named(has), Role.named(wanted), sum(asked), sum(bit for bit in asked if asked[bit])))
         strengths.append(float(strength))
     return np.array(rows, np.int32), np.array(strengths, np.float32)
 
@@ -128,7 +137,7 @@ def _finite_ahead(roles: Ints, eos: Flags, place: int) -> bool:
 
 
 @inner
-def _neighbours(before: int, after: int) -> int:
+def _neighbours(before: Whole, after: Whole) -> int:
     return (
         (Fact.COORDINATED.value if before & Role.COORDINATOR else 0)
         | (Fact.AFTER_SUBJECT.value if before & Role.SUBJECT else 0)
@@ -143,7 +152,7 @@ def _neighbours(before: int, after: int) -> int:
 
 
 @inner
-def _after_verb(facts: int, role: int) -> int:
+def _after_verb(facts: int, role: Whole) -> int:
     """The facts that a verb leaves behind it."""
     hangs = role & Role.PARTICIPLE and facts & (Fact.PARTICIPLE_DUE | Fact.IN_PERFECT)
     return (
@@ -163,7 +172,9 @@ def _broken_rules(roles: Ints, eos: Flags, rules: Ints, strengths: Floats) -> Ar
     broken, ruled = np.full(len(roles), -1, np.int8), 0
     for rule in rules:
         ruled |= rule[0]
-    facts = before = in_clause = 0
+    facts = 0
+    before: Whole = 0
+    in_clause: Whole = 0
     for place in range(len(roles)):
         role = np.int64(roles[place])
         if role & ruled:
@@ -181,6 +192,8 @@ def _broken_rules(roles: Ints, eos: Flags, rules: Ints, strengths: Floats) -> Ar
             facts, in_clause = _after_verb(facts, role), in_clause & ~Role.NOMINAL.value
         elif role & Role.OPENER:
             facts, in_clause = facts | Fact.NEW_CLAUSE, 0
+        elif role & Role.SUBJECT:
+            in_clause = 0
         elif role & Role.PAUSE:
             facts |= Fact.PAUSED
         before, in_clause = before if role & Role.ADVERB else role, in_clause | role
@@ -195,18 +208,18 @@ class Concord:
     def __init__(self, tags: Sequence[str], transitions: Transitions) -> None:
         self._roles = np.array([roles_of(tag) for tag in tags[: len(transitions.contexts)]], np.int32)
         self._transitions = transitions
-        verbs = _roles_of_verbs()
-        forms = affixes(list(verbs))[:, WHOLE] >> 1
-        self._forms, self._form_roles = np.sort(forms), np.array(list(verbs.values()))[np.argsort(forms)]
+        words = _roles_of_words()
+        forms = affixes(list(words))[:, WHOLE] >> 1
+        self._forms, self._form_roles = np.sort(forms), np.array(list(words.values()))[np.argsort(forms)]
 
     def heed(self, lattice: Lattice, scores: Floats, chosen: Ints, eos: Flags, heeded: Flags) -> None:
         """Add the rules' weight to `scores`, and change `chosen` where that tips the balance."""
         pool, rows = lattice.candidates, lattice.firsts + chosen
-        roles = self._roles.take(pool[:, LEAVE].take(rows))
-        verbs = np.flatnonzero(roles & Role.VERB)
-        forms = pool[rows[verbs], Key.FORM]
+        roles = self._roles.take(pool[rows, LEAVE])
+        words = np.flatnonzero(roles & (Role.VERB | Role.MODIFIER))
+        forms = pool[rows[words], Key.FORM]
         found = np.searchsorted(self._forms, forms) % len(self._forms)
-        roles[verbs] |= self._form_roles[found] * (self._forms[found] == forms)
+        roles[words] |= self._form_roles[found] * (self._forms[found] == forms)
         broken = _broken_rules(roles * heeded, eos, *_rules())
         places = np.flatnonzero(broken >= 0).astype(np.int32)
         wanted, strengths = _rules()[0][broken[places], 1], _rules()[1][broken[places]]
@@ -216,7 +229,7 @@ class Concord:
         scores[ranges(lattice.starts[places], counts)] += fits * np.repeat(strengths, counts)
         chosen[places] = self._chosen_again(lattice, scores, chosen, places)
 
-    def _chosen_again(self, lattice: Lattice, scores: Floats, chosen: Ints, places: Ints) -> Ints:
+    def _chosen_again(self, lattice: Lattice, scores: Floats, chosen: Ints, places: Ints) -> Array:
         """Each word is decoded in a block of its own, between the two choices on either side of it."""
         block = np.searchsorted(lattice.blocks, places, "right")
         firsts = np.maximum(places - 2, lattice.blocks[block - 1])
@@ -225,4 +238,5 @@ class Concord:
         free = tokens == np.repeat(places, sizes)
         fixed, counts = chosen[tokens] * ~free, np.where(free, lattice.starts[tokens + 1] - lattice.starts[tokens], 1)
         around = lattice._replace(blocks=offsets(sizes), firsts=lattice.firsts[tokens] + fixed, starts=offsets(counts))
-        return viterbi(around, scores[ranges(lattice.starts[tokens] + fixed, counts)], self._transitions)[free]
+        again = viterbi(around, scores[ranges(lattice.starts[tokens] + fixed, counts)], self._transitions)
+        return np.extract(free, again)

@@ -19,13 +19,22 @@ _OPEN_CLASSES = ("j", "vv")
 
 @cache
 def _titles(kind: str) -> Ints:
-    return shapes.affixes(dict(map(tuple, table("titles.tsv")))[kind].split())[:, shapes.WHOLE]
+    titles = [title for name, titles in table("titles.tsv") if name == kind for title in titles.split()]
+    return shapes.affixes(titles)[:, shapes.WHOLE]
 
 
-def with_names(tokens: Ints, blocks: Ints, types: Types) -> Ints:
+def with_names(tokens: Ints, blocks: Array, types: Types) -> Ints:
     """The tokens' types, with those of titled names changed for ones that can only be names."""
     words, vocabulary = types.words(tokens), types.vocabulary
-    places = np.union1d(_strange(words, blocks, types), _capitalised(words, blocks, types))
+    forms = vocabulary.attributes.all[words[:-1], Attribute.FORM]
+
+    def after(kind: str) -> Array:
+        """The places of the plain words that follow such a title in its block."""
+        found = np.setdiff1d(np.flatnonzero(np.isin(forms, _titles(kind))) + 1, blocks)
+        shape, length = vocabulary.attributes.all[words[found]][:, [Attribute.SHAPE, Attribute.LENGTH]].T
+        return np.asarray(found[(shape <= shapes.CAPITAL) & (length > 2)])
+
+    places = np.union1d(_strange(words, after("strange"), types), _capitalised(words, after("capitalised"), types))
     if not len(places):
         return tokens
     strings, renamed = types.tokens.strings, tokens.copy()
@@ -34,17 +43,8 @@ def with_names(tokens: Ints, blocks: Ints, types: Types) -> Ints:
     return renamed
 
 
-def _after(kind: str, words: Ints, blocks: Ints, types: Types) -> Array:
-    """The places of the plain words that follow a title in its block."""
-    attributes = types.vocabulary.attributes.all
-    is_title = np.isin(attributes[:, Attribute.FORM], _titles(kind))
-    places = np.setdiff1d(np.flatnonzero(is_title.take(words[:-1])) + 1, blocks)
-    following = attributes[words[places]]
-    return places[(following[:, Attribute.SHAPE] <= shapes.CAPITAL) & (following[:, Attribute.LENGTH] > 2)]
-
-
-def _strange(words: Ints, blocks: Ints, types: Types) -> Array:
-    found, times = np.unique(words[_after("strange", words, blocks, types)], return_counts=True)
+def _strange(words: Ints, places: Array, types: Types) -> Array:
+    found, times = np.unique(words[places], return_counts=True)
     shape, evidence = types.vocabulary.attributes.all[found][:, [Attribute.SHAPE, Attribute.EVIDENCE]].T
     is_new = ~types.vocabulary.known.all[found] & ((shape == shapes.CAPITAL) | (evidence <= _UNKNOWN))
     is_strange = is_new | (times > 1) & (evidence <= _RARE)
@@ -53,8 +53,8 @@ def _strange(words: Ints, blocks: Ints, types: Types) -> Array:
     return np.flatnonzero(np.isin(words, found[is_strange & (2 * times >= np.bincount(words)[found])]))
 
 
-def _capitalised(words: Ints, blocks: Ints, types: Types) -> Array:
-    places, tags = _after("capitalised", words, blocks, types), types.vocabulary.model.facts.tags
+def _capitalised(words: Ints, places: Array, types: Types) -> Array:
+    tags = types.vocabulary.model.facts.tags
     columns = types.vocabulary.attributes.all[words[places]][:, [Attribute.SHAPE, Attribute.EVIDENCE, Attribute.TAG]]
     is_name = [
         shape == shapes.CAPITAL

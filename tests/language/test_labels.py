@@ -144,3 +144,20 @@ def test_a_strange_word_after_a_title_is_a_name():
         ("pedyver", "np1"),
         ("said", "vvd"),
     ]
+
+
+@pytest.mark.parametrize(("spelling", "pos"), [("Strong", "np1"), ("Strike", "np1"), ("Secretary", "n1")])
+def test_a_capitalised_word_after_mr_is_a_name_unless_it_is_a_noun(spelling, pos):
+    assert word(f"I have written to Mr. {spelling} about it.", spelling).pos == pos
+
+
+@pytest.mark.parametrize(
+    ("spelling", "reg"), [("color", "colour"), ("defense", "defence"), ("maruellous", "marvellous")]
+)
+def test_standard_spellings_are_british(spelling, reg):
+    assert word(f"It was a {spelling} vnto them.", spelling).reg == reg
+
+
+@pytest.mark.parametrize(("spelling", "reg"), [("shewed", "showed"), ("fownde", "found")])
+def test_a_past_tense_keeps_its_ending(spelling, reg):
+    assert word(EARLY + f"And they {spelling} it.", spelling).reg == reg

@@ -5,10 +5,11 @@ Such labels are mended from the rest of the corpus or else emptied, so that the 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Set
 from functools import cache
 
 import numpy as np
+import regex
 
 from adorner.resources import table
 from adorner.spelling.inflections import POSSESSIVE_TAGS, form_of, inflected, paradigms
@@ -22,6 +23,7 @@ from adorner.training.likeness import unlikeness
 from adorner.training.tally import majorities
 
 _OPEN_CLASSES = ("n", "j", "vv", "av", "ord", "crd", "uh")
+_AMERICANISMS = [(regex.compile(british), american) for british, american in table("americanisms.tsv")]
 _WIDESPREAD = 12
 """In this many texts, a word is kept though no list vouches for it."""
 
@@ -54,7 +56,8 @@ class Cleaning:
             and form in lists.dictionary
             and unlikeness(form, lemma) > 0.3
         }
-        self.labels = [_with_old_form(label) for label in corpus.labels]
+        british = _by_american_spelling(self.headwords)
+        self.labels = [_with_old_form(_in_british(label, british)) for label in corpus.labels]
         if self.headwords:
             self._mend(lists)
         self._follow_house_style()
@@ -159,6 +162,24 @@ class Cleaning:
                 and others[pair] > 0.4 * others[word]
             ):
                 self.labels[number] = Label(label.spelling, "", "", "")
+
+
+def _by_american_spelling(words: Set[str]) -> dict[str, str]:
+    pairs = ((pattern.sub(american, word), word) for word in sorted(words) for pattern, american in _AMERICANISMS)
+    return {american: word for american, word in pairs if american not in words}
+
+
+@cache
+def _british_forms(headword: str) -> dict[str, str]:
+    return _by_american_spelling(regular_forms(headword))
+
+
+def _in_british(label: Label, lemmas: Mapping[str, str]) -> Label:
+    """Also without the accent by which editors mark a sounded ending (`blessèd`)."""
+    if nupos.is_verbatim(label.tag) or PIECE in label.tag or not (label.reg and label.lemma):
+        return label
+    reg, lemma = label.reg.replace("èd", "ed"), lemmas.get(label.lemma, label.lemma)
+    return label._replace(reg=_british_forms(lemma).get(reg, reg), lemma=lemma)
 
 
 @cache
