@@ -50,7 +50,7 @@ class _BeforeCompiling(event.Listener):
 
 @contextmanager
 def _only_loading(target: Any) -> Iterator[None]:
-    """Before it looks on disk Numba readies its whole compiler, for a third of our start-up. Loading needs only its
+    """Before it looks on disk Numba readies its whole compiler, for a fifth of our start-up. Loading needs only its
     memory manager, so long as the loops use nothing but numbers, tuples and arrays."""
     with global_compiler_lock, event.install_listener("numba:compile", _BeforeCompiling(_stop)):
         target.refresh = partial(rtsys.initialize, target)

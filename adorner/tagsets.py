@@ -105,7 +105,8 @@ def matches(tag: str, tagset: str, lemma: str = "") -> Matches:
     lemma = lemma.lower()
     classic, nupos3 = _names(tag, tagset, lemma)
     row = _rows("nupos").get(classic, _rows("nupos")["zz"])
-    penn, claws5, upos, features = _rows("words", 2).get(f"{classic} {lemma}", row[1:5])
+    penn, claws5, upos, features, *renamed = _rows("words", 2).get(f"{classic} {lemma}", row[1:5])
+    nupos3 = renamed[0] if renamed and tagset == "nupos" else nupos3
     return Matches(classic, nupos3, penn, claws5, upos, features, row[5])
 
 

@@ -15,7 +15,6 @@ from adorner.markup.splice import PARTING, Pool
 from adorner.passage import Reading
 
 _MOST_BYTES = 24 << 20
-_LABELS = Reading._fields
 # A character that XML cannot hold stands in for quotes, so that all the readings are escaped in one go.
 _QUOTE = "\x05"
 _ESCAPES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", _QUOTE: '"'}
@@ -46,7 +45,7 @@ ALL_LABELS = Settled.TOK | Settled.SPE | Settled.REG | Settled.LEM | Settled.POS
 @cache
 def _template(profile: Profile, settled: int) -> str:
     """A format for a `Reading`. A field that is not to be written is given no width."""
-    fields = [(Settled[field.upper()], name) for field, name in profile.attributes.items() if field in _LABELS]
+    fields = [(Settled[field.upper()], name) for field, name in profile.attributes.items() if field in Reading._fields]
     return "".join("%.0s" if settled & field else f" {name}={_QUOTE}%s{_QUOTE}" for field, name in fields) + PARTING
 
 
@@ -59,7 +58,7 @@ def _written(readings: list[Reading], profile: Profile, settled: int) -> str:
         templates = "".join([without_reg if _is_plain(reading) else template for reading in readings])
     else:
         templates = template * len(readings)
-    values = itemgetter(*(_LABELS.index(field) for field in profile.attributes if field in _LABELS))
+    values = itemgetter(*(Reading._fields.index(field) for field in profile.attributes if field in Reading._fields))
     return escape(templates % tuple(chain.from_iterable(map(values, readings))), _ESCAPES)
 
 

@@ -15,6 +15,7 @@ from adorner.tokens import shapes
 from adorner.tokens.shapes import CAPITAL, PUNCTUATION
 
 _DRAMA = 2
+"""The least `STYLE` of a token with speakers near it."""
 _EVERY_TOKEN = slice(None)
 _LINE, _SENTENCE, _BLOCK = 1, 2, 3
 _REACH = 400

@@ -96,14 +96,11 @@ class Hasher(NamedTuple):
 @compiled
 def hasher_for(templates: Ints, width: int) -> Hasher:
     reach, places = 0, np.empty((len(templates), SLOTS), np.uint32)
-    for feature in range(len(templates)):
-        for slot in range(SLOTS):
-            reach = max(reach, abs(templates[feature, 2 + 2 * slot]))
-    for feature in range(len(templates)):
-        for slot in range(SLOTS):
-            places[feature, slot] = (reach + templates[feature, 2 + 2 * slot]) * width + templates[
-                feature, 1 + 2 * slot
-            ]
+    for feature, slot in np.ndindex(len(templates), SLOTS):
+        reach = max(reach, abs(templates[feature, 2 + 2 * slot]))
+    for feature, slot in np.ndindex(len(templates), SLOTS):
+        column, offset = templates[feature, 1 + 2 * slot], templates[feature, 2 + 2 * slot]
+        places[feature, slot] = (reach + offset) * width + column
     return Hasher(np.empty((2 * reach + 1, width), np.int32).reshape(-1), places, np.empty(len(templates), np.int64))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from adorner import AdornerError, adorn_text
+from adorner import AdornerError, adorn_text, tagsets
 from adorner.arrays import offsets
 from adorner.resources import table
 from adorner.tagging.concord import Concord, Fact, Role
@@ -79,3 +79,12 @@ def test_the_tables_name_every_role_and_fact_and_no_others():
 )
 def test_prose(text, spelling, pos):
     assert [token.pos for each in adorn_text(text) for token in each.tokens if token.tok == spelling] == [pos]
+
+
+@pytest.mark.parametrize(("text", "penn"), [("And there is no helpe.", "EX"), ("And they dwelt there.", "RB")])
+def test_there_converts_to_what_the_model_gives_in_nupos_3(text, penn):
+    classic, newer = (
+        next(token.pos for token in adorn_text(text, tagset=tagset)[0].tokens if token.tok == "there")
+        for tagset in ("nupos", "nupos3")
+    )
+    assert [tagsets.convert(classic, "nupos", target, "there") for target in ("nupos3", "penn")] == [newer, penn]
