@@ -2,7 +2,7 @@
 
     python benchmarks/learning_from_corrections.py TEXT [--like TEXT...] --others TEXT...
 
-Each TEXT is one of EarlyPrint's, whose labels are taken to be right. The first is adorned afresh and corrected from
+Each TEXT is labelled in NUPOS, and its labels are taken to be right. The first is adorned afresh and corrected from
 its labels through a sheet: every word, or only the 200 most doubtful. For comparison, the model is also adapted to
 the like texts with no labels at all. An error is a wrong tag, lemma or standard spelling. Without --like, the first
 half of TEXT is corrected, and its second half is the like text.
@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from adorner.corpus.reader import read_tokens
+from adorner.corpus.reader import read_tokens, read_work
 from adorner.corrections.applying import apply
 from adorner.corrections.tables import kwic
 from adorner.evaluation.evaluate import evaluate
@@ -30,16 +30,17 @@ MEASURES = ("pos", "lemma", "reg")
 
 def corrected(text: Path, base: Path, folder: Path, doubtful: int | None) -> Path:
     """A corrector fills in the cells that are wrong, and leaves the others empty."""
-    adorned, sheet, tags = folder / "text.xml", folder / "sheet.csv", definitions("nupos3")
+    tagset = "nupos" if read_work(text).tagset == "nupos" else "nupos3"
+    adorned, sheet, tags = folder / "text.xml", folder / "sheet.csv", definitions(tagset)
     with adorned.open("wb") as out:
-        adorn_file(text, out, Options(profile="earlyprint", model=base, relabel=True))
-    right = {token.id: token for token in read_tokens(text) if token.pos in tags and token.lem not in ("", "n/a")}
+        adorn_file(text, out, Options(profile="earlyprint", tagset=tagset, model=base, relabel=True))
+    right = {str(each.ord): each for each in read_tokens(text) if each.pos in tags and each.lem not in ("", "n/a")}
     kwic([adorned], sheet, doubtful=doubtful, model=base, overwrite=True)
     with sheet.open(encoding="utf-8-sig", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["id"] in right]
+        rows = [row for row in csv.DictReader(file) if row["ord"] in right]
     for row in rows:
         for field in ("pos", "lem", "reg"):
-            value = getattr(right[row["id"]], field)
+            value = getattr(right[row["ord"]], field)
             row[f"new_{field}"] = (
                 value if value.lower() != row[field].lower().removeprefix("'" * (value[0] != "'")) else ""
             )
@@ -56,7 +57,9 @@ def halves(text: Path, folder: Path) -> list[Path]:
     paths = [folder / "first.xml", folder / "second.xml"]
     for half, path in enumerate(paths):
         tree = parse(text)
-        blocks = tree.xpath("//*[local-name() = 'div']/*[local-name() != 'div'][.//*[local-name() = 'w']]")
+        blocks = tree.xpath(
+            "//*[local-name() = 'div' or local-name() = 'body']/*[local-name() != 'div'][.//*[local-name() = 'w']]"
+        )
         for block in blocks[: len(blocks) // 2] if half else blocks[len(blocks) // 2 :]:
             block.getparent().remove(block)
         tree.write(path, encoding="UTF-8")
