@@ -64,6 +64,7 @@ class Role(_Bits):
     PARTICIPLE = auto()
     GERUND = auto()
     VERBAL_NOUN = auto()
+    QUOTING = auto()
     LINKING = auto()
 
 
