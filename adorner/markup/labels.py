@@ -4,7 +4,6 @@ from enum import IntFlag, auto
 from functools import cache
 from itertools import chain
 from operator import itemgetter
-from xml.sax.saxutils import escape
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from adorner.passage import Reading
 _MOST_BYTES = 24 << 20
 # A character that XML cannot hold stands in for quotes, so that all the readings are escaped in one go.
 _QUOTE = "\x05"
-_ESCAPES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", _QUOTE: '"'}
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", _QUOTE: '"'}
 
 
 class Settled(IntFlag):
@@ -59,7 +58,10 @@ def _written(readings: list[Reading], profile: Profile, settled: int) -> str:
     else:
         templates = template * len(readings)
     values = itemgetter(*(Reading._fields.index(field) for field in profile.attributes if field in Reading._fields))
-    return escape(templates % tuple(chain.from_iterable(map(values, readings))), _ESCAPES)
+    text = templates % tuple(chain.from_iterable(map(values, readings)))
+    for character, escaped in _ESCAPES.items():  # The library's `escape` would import all of urllib.
+        text = text.replace(character, escaped)
+    return text
 
 
 def _is_plain(reading: Reading) -> bool:
