@@ -87,15 +87,15 @@ def periods(attributes: Ints) -> None:
     for here in range(-_REACH, len(attributes)):
         for other, sign in ((here + _REACH - 1, 1), (here - _REACH - 1, -1)):
             if 0 <= other < len(attributes):
-                counted = sign * (attributes[other, Attribute.SHAPE] != PUNCTUATION)
-                words, respelt = words + counted, respelt + counted * attributes[other, Attribute.RESPELT]
-                speakers += sign * (attributes[other, Attribute.KIND] == Kind.SPEAKER)
+                counted = sign * (attributes[other, Attribute.SHAPE.value] != PUNCTUATION)
+                words, respelt = words + counted, respelt + counted * attributes[other, Attribute.RESPELT.value]
+                speakers += sign * (attributes[other, Attribute.KIND.value] == Kind.SPEAKER)
         if here >= 0:
             share, period = (respelt + _USUAL_SHARE * _USUAL_WEIGHT) / (words + _USUAL_WEIGHT), 0
             for bound in _PERIODS:
                 period += share > bound
-            attributes[here, Attribute.PERIOD] = period
-            attributes[here, Attribute.STYLE] = _DRAMA + (period > 0) if speakers else int(period >= _EARLY)
+            attributes[here, Attribute.PERIOD.value] = period
+            attributes[here, Attribute.STYLE.value] = _DRAMA + (period > 0) if speakers else int(period >= _EARLY)
 
 
 @compiled
@@ -103,12 +103,13 @@ def habits(attributes: Ints) -> None:
     """A name recurs, and has its capital even where the sentence does not ask for one."""
     uses, cases = np.zeros(_SPELLING_SLOTS, np.uint8), np.zeros(_SPELLING_SLOTS, np.uint8)
     for token in range(len(attributes)):
-        slot = attributes[token, Attribute.SPELLING] & _SPELLING_SLOTS - 1
+        slot = attributes[token, Attribute.SPELLING.value] & _SPELLING_SLOTS - 1
         uses[slot] += uses[slot] < 5
-        cases[slot] |= attributes[token, Attribute.PLACE] == 0 if attributes[token, Attribute.SHAPE] & CAPITAL else 2
+        is_inside = attributes[token, Attribute.PLACE.value] == 0
+        cases[slot] |= is_inside if attributes[token, Attribute.SHAPE.value] & CAPITAL else 2
     for token in range(len(attributes)):
-        slot = attributes[token, Attribute.SPELLING] & _SPELLING_SLOTS - 1
-        attributes[token, Attribute.HABIT] = (uses[slot] > 1) * 4 + (uses[slot] > 4) * 8 + cases[slot]
+        slot = attributes[token, Attribute.SPELLING.value] & _SPELLING_SLOTS - 1
+        attributes[token, Attribute.HABIT.value] = (uses[slot] > 1) * 4 + (uses[slot] > 4) * 8 + cases[slot]
 
 
 @compiled
@@ -117,26 +118,27 @@ def verbs_about(attributes: Ints) -> None:
     verb = governor = -1
     marks_since_verb = marks_since_governor = verbs_between = 0
     for here, token in enumerate(attributes):
-        if token[Attribute.PLACE] >= _SENTENCE:
+        if token[Attribute.PLACE.value] >= _SENTENCE:
             verb = governor = -1
-        token[Attribute.VERB] = token[Attribute.GOVERNOR] = -2
+        token[Attribute.VERB.value] = token[Attribute.GOVERNOR.value] = -2
         if verb >= 0:
             gap = min(here - verb, 4) + 5 * min(marks_since_verb, 2)
-            token[Attribute.VERB] = attributes[verb, Attribute.TAG] * 16 + gap
+            token[Attribute.VERB.value] = attributes[verb, Attribute.TAG.value] * 16 + gap
         if governor >= 0:
-            is_common = attributes[governor, Attribute.EVIDENCE] >= _COMMON
-            name = attributes[governor, Attribute.FORM] >> 3 if is_common else attributes[governor, Attribute.TAG]
-            token[Attribute.GOVERNOR] = name * 8 + min(verbs_between, 2) + 3 * min(marks_since_governor, 1)
-        if token[Attribute.VERBAL] >= _LIKELY:
+            is_common = attributes[governor, Attribute.EVIDENCE.value] >= _COMMON
+            name = attributes[governor, Attribute.TAG.value]
+            name = attributes[governor, Attribute.FORM.value] >> 3 if is_common else name
+            token[Attribute.GOVERNOR.value] = name * 8 + min(verbs_between, 2) + 3 * min(marks_since_governor, 1)
+        if token[Attribute.VERBAL.value] >= _LIKELY:
             verb, marks_since_verb, verbs_between = here, 0, verbs_between + 1
-            verb_next = here + 1 < len(attributes) and attributes[here + 1, Attribute.VERBAL] >= _LIKELY
-            if token[Attribute.VERBAL] > _LIKELY or (verb_next and token[Attribute.EVIDENCE] >= _COMMON):
+            verb_next = here + 1 < len(attributes) and attributes[here + 1, Attribute.VERBAL.value] >= _LIKELY
+            if token[Attribute.VERBAL.value] > _LIKELY or (verb_next and token[Attribute.EVIDENCE.value] >= _COMMON):
                 governor, marks_since_governor, verbs_between = here, 0, 0
-        if token[Attribute.SHAPE] == PUNCTUATION:
+        if token[Attribute.SHAPE.value] == PUNCTUATION:
             marks_since_verb, marks_since_governor = marks_since_verb + 1, marks_since_governor + 1
     ahead = len(attributes) - 1
     for here in range(len(attributes) - 1, -1, -1):
         token = attributes[here]
-        token[Attribute.COMING] = attributes[ahead, Attribute.TAG] * 8 + min(ahead - here, 5)
-        if token[Attribute.VERBAL] >= _LIKELY or token[Attribute.SHAPE] == PUNCTUATION:
+        token[Attribute.COMING.value] = attributes[ahead, Attribute.TAG.value] * 8 + min(ahead - here, 5)
+        if token[Attribute.VERBAL.value] >= _LIKELY or token[Attribute.SHAPE.value] == PUNCTUATION:
             ahead = here

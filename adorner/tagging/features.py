@@ -140,7 +140,7 @@ def score_block(lattice: Lattice, first: Whole, last: Whole, weights: Weights, h
         for each in range(count):
             row, total = np.uintp(firsts[token] + each), values[0] - values[0]
             for feature in range(np.uintp(of_tag)):
-                total += values[np.uintp((hashes[feature] + pool[row, Key.TAG]) & mask)]
+                total += values[np.uintp((hashes[feature] + pool[row, Key.TAG.value]) & mask)]
             for feature in range(np.uintp(of_tag), np.uintp(len(templates))):
                 total += values[np.uintp((hashes[feature] + pool[row, np.uintp(templates[feature, 0])]) & mask)]
             scores[start + each] = emissions[row] + total * unit[0]
