@@ -21,7 +21,7 @@ class Candidate(NamedTuple):
 
 
 _candidate = partial(tuple.__new__, Candidate)
-"""Three times as quick as the class's own constructor."""
+"""The class's own constructor is written in Python, and this runs once for every reading."""
 
 
 class Speaker:

@@ -221,9 +221,10 @@ class Concord:
         forms = pool[rows[words], Key.FORM]
         found = np.searchsorted(self._forms, forms) % len(self._forms)
         roles[words] |= self._form_roles[found] * (self._forms[found] == forms)
-        broken = _broken_rules(roles * heeded, eos, *_rules())
+        rules, rule_strengths = _rules()
+        broken = _broken_rules(roles * heeded, eos, rules, rule_strengths)
         places = np.flatnonzero(broken >= 0).astype(np.int32)
-        wanted, strengths = _rules()[0][broken[places], 1], _rules()[1][broken[places]]
+        wanted, strengths = rules[broken[places], 1], rule_strengths[broken[places]]
         counts = lattice.starts[places + 1] - lattice.starts[places]
         rivals = pool[ranges(lattice.firsts[places], counts)]
         fits = (self._roles[rivals[:, LEAVE]] & np.repeat(wanted, counts) > 0) & (rivals[:, ENTER] == rivals[:, LEAVE])

@@ -42,10 +42,7 @@ def with_likenesses(tokens: Ints, types: Types) -> Ints:
     if not likenesses:
         return tokens
     places = np.flatnonzero(np.isin(words, list(likenesses), kind="table"))
-    strings, mended = types.tokens.strings, tokens.copy()
-    pairs = zip(tokens[places].tolist(), words[places].tolist(), strict=True)
-    mended[places] = types.tokens.of([strings[token] + LIKE + likenesses[word] for token, word in pairs])
-    return mended
+    return types.tied(tokens, places, LIKE, map(likenesses.__getitem__, words[places].tolist()))
 
 
 @compiled

@@ -8,7 +8,7 @@ from adorner.arrays import Array
 from adorner.passage import Ints
 from adorner.resources import table
 from adorner.tagging.features import Attribute
-from adorner.tagging.vocabulary import LIKE, NAMED
+from adorner.tagging.vocabulary import NAMED
 from adorner.tokens import shapes
 from adorner.tokens.types import Types
 
@@ -35,12 +35,7 @@ def with_names(tokens: Ints, blocks: Array, types: Types) -> Ints:
         return np.asarray(found[(shape <= shapes.CAPITAL) & (length > 2)])
 
     places = np.union1d(_strange(words, after("strange"), types), _capitalised(words, after("capitalised"), types))
-    if not len(places):
-        return tokens
-    strings, renamed = types.tokens.strings, tokens.copy()
-    pairs = zip(tokens[places].tolist(), vocabulary.spellings(words[places]), strict=True)
-    renamed[places] = types.tokens.of([strings[token].partition(LIKE)[0] + NAMED + each for token, each in pairs])
-    return renamed
+    return types.tied(tokens, places, NAMED, vocabulary.spellings(words[places]))
 
 
 def _strange(words: Ints, places: Array, types: Types) -> Array:

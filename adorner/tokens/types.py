@@ -1,5 +1,6 @@
 """Tokens as arrays, and the types that they are instances of."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from adorner.arrays import Array, Numbering, Rows, code_points, from_code_points, lengths, ranges
 from adorner.compiled import compiled
 from adorner.passage import Flags, Ints
-from adorner.tagging.vocabulary import Vocabulary
+from adorner.tagging.vocabulary import LIKE, Vocabulary
 from adorner.tokens.conventions import written_out
 from adorner.tokens.patterns import MARKS, pieces
 
@@ -91,12 +92,19 @@ class Types:
 
     def of_spans(self, text: str, starts: Array, ends: Array) -> Ints:
         """Only the distinct ones are made into strings. Each is hashed with the next character, so none is empty."""
-        points = _parted(code_points(text) + 1, starts, ends + 1, 0)
+        points = _parted(code_points(text), starts, ends + 1, -1) + 1
         table = np.zeros(2 << len(starts).bit_length(), np.int64)
         numbers, places, new = number_chunks(points, np.array([True, False]), table, 0)
         firsts = np.searchsorted(places, new[:, 0])
         spans = [text[start:end] for start, end in zip(starts[firsts].tolist(), ends[firsts].tolist(), strict=True)]
         return self.tokens.of([span if span.isalpha() else " ".join(span.split()) for span in spans]).take(numbers)
+
+    def tied(self, tokens: Ints, places: Array, tie: str, words: Iterable[str]) -> Ints:
+        """The tokens' types, with each at `places` tied to a word by `LIKE` or `NAMED`, in place of any earlier tie."""
+        strings, changed = self.tokens.strings, tokens.copy()
+        pairs = zip(tokens[places].tolist(), words, strict=True)
+        changed[places] = self.tokens.of([strings[token].partition(LIKE)[0] + tie + word for token, word in pairs])
+        return changed
 
     def seen(self, token: str) -> float:
         return float(self.vocabulary.seen(written_out([token], self.vocabulary.model.is_nupos))[0])
@@ -108,13 +116,13 @@ class Types:
         points = code_points(text)
         chunks, chunk_starts, new = number_chunks(points, _spaces(), self._chunk_table, len(self._chunk_spans))
         if len(new):
-            self._learn(" " + from_code_points(_parted(points, new[:, 0], new[:, 1], ord(" "))), len(new))
+            self._learn(" " + from_code_points(_parted(points, new[:, 0], new[:, 1], ord(" "))))
         firsts, counts = self._chunk_spans.all.take(chunks, axis=0).T
         offset, length, types = self._chunk_pieces.all.take(ranges(firsts, counts), axis=0).T
         starts = np.repeat(chunk_starts, counts) + offset
         return Tokens(starts, starts + length, types.copy(), np.zeros(len(types), np.bool_))
 
-    def _learn(self, text: str, chunks: int) -> None:
+    def _learn(self, text: str) -> None:
         """`text` has the chunks with a space on either side of each."""
         found = pieces(text, lambda word: self.seen(word) >= 3)
         sizes = lengths(found)
@@ -129,6 +137,6 @@ class Types:
             found[place] = found[place][1:]
         types = self.tokens.of(list(map(found.__getitem__, kept.tolist())))
         offset = starts + spaced - (starts[spaced] + 1)[chunk]
-        counts = np.bincount(chunk[kept], minlength=chunks)
+        counts = np.bincount(chunk[kept], minlength=chunk[-1])
         self._chunk_spans.extend(np.stack([np.cumsum(counts) - counts + len(self._chunk_pieces), counts], axis=1))
         self._chunk_pieces.extend(np.stack([offset[kept], (sizes - spaced)[kept], types], axis=1))

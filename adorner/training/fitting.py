@@ -65,7 +65,7 @@ def fit(corpus: Corpus, tagset: str, recipe: Recipe, lists: WordLists, report: R
     if corpus.is_nupos:
         report("Settling the uses of acp and wh words")
         settle_uses(examples.tagger, model)
-    pace = Pace(epochs=6, rate=0.04) if is_large else Pace(epochs=6, rate=0.07)
+    pace = Pace(epochs=6, rate=0.04 if is_large else 0.07)
     tagger, steps = refined(examples.tagger, model.tagger, model.transitions, pace, lambda at: report(f"Tagger: {at}"))
     return replace(model, tagger=tagger, transitions=steps)
 

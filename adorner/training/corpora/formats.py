@@ -148,7 +148,9 @@ def _fields(lines: Sequence[Line]) -> tuple[list[str], Sequence[Line]]:
 def _refuse_other_order(rows: list[list[str]], of_tags: int) -> None:
     """Tags are fewer than words or lemmas. A column that has blanks or `*` says nothing."""
     kinds = [len(set(column)) * ({"", "*"}.isdisjoint(column)) for column in zip(*rows, strict=False)]
-    for column, count in enumerate(kinds if len(kinds) > of_tags and len(rows) >= _TELLING else ()):
+    if len(kinds) <= of_tags or len(rows) < _TELLING:
+        return
+    for column, count in enumerate(kinds):
         if _FEWEST_TAGS <= count < kinds[of_tags] * 2 / 3:
             cause = f"column {column + 1} looks like the tags, which should be in column {of_tags + 1}"
             raise AdornerError(cause, "Name the columns in a first row, with word, tag, lemma and standard")
