@@ -118,11 +118,12 @@ def _patterns() -> list[tuple[str, regex.Pattern[str]]]:
 
 @cache
 def _rules() -> tuple[Ints, Floats]:
-    """A row is the role that a word has, the one it should have, the facts asked about, and those that must hold."""
+    """A row is the roles that a word has, the one it should have, the facts asked about, and those that must hold."""
     rows, strengths = [], []
     for has, wanted, strength, facts, _ in table("concord.tsv"):
         asked = {Fact.named(each.lstrip("-")): each[0] != "-" for each in facts.split()}
-        rows.append((Role.named(has), Role.named(wanted), sum(asked), sum(bit for bit in asked if asked[bit])))
+        roles = sum(map(Role.named, has.split()))
+        rows.append((roles, Role.named(wanted), sum(asked), sum(bit for bit in asked if asked[bit])))
         strengths.append(float(strength))
     return np.array(rows, np.int32), np.array(strengths, np.float32)
 
@@ -183,7 +184,7 @@ def _broken_rules(roles: Ints, eos: Flags, rules: Ints, strengths: Floats) -> Ar
             if role & Role.PARTICIPLE and in_clause & (Role.NOMINAL | Role.FINITE) == Role.NOMINAL:
                 here |= 0 if _finite_ahead(roles, eos, place) else Fact.VERB_OWED.value
             for rule in range(len(rules)):
-                if role & rules[rule, 0] and here & rules[rule, 2] == rules[rule, 3]:
+                if role & rules[rule, 0] == rules[rule, 0] and here & rules[rule, 2] == rules[rule, 3]:
                     broken[place] = rule
                     if strengths[rule] >= _SURE:
                         role = role & ~(rules[rule, 0] | Role.FINITE) | rules[rule, 1]

@@ -72,6 +72,8 @@ def test_the_tables_name_every_role_and_fact_and_no_others():
         ("The parliament summoned in that yeare was short.", "summoned", "vvn"),
         ("This is a merueyllous thynge sayd syre Launcelot.", "sayd", "vvd"),
         ("They gaue it to the sayd kynge.", "sayd", "j-vvn"),
+        ("They gaue it to this sayd kynge.", "sayd", "j-vvn"),
+        ("By vertue of these said letters he came.", "said", "j-vvn"),
         ("She opened the boxe, and put the ring in it.", "put", "vvd"),
         ("They were iudged according to the law.", "according", "vvg"),
         ("If it be so, they are vndone.", "be", "vbb"),
