@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from adorner.passage import Ints
 
 Array = NDArray[Any]
+Bytes = NDArray[np.uint8]
 Whole = int | np.int64
 """Compiled functions take 64-bit numbers throughout, since Numba compiles again for each other type or constant."""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from adorner import tagsets
+from adorner.arrays import Bytes
 from adorner.batch.outcomes import Counts
 from adorner.labeller import Labeller, kept_labeller
 from adorner.markup.document import Survey, open_document
@@ -16,7 +17,6 @@ from adorner.markup.layout import Layout
 from adorner.markup.output import write_document
 from adorner.markup.profiles import Profile, profile_named
 from adorner.markup.roles import Config, Roles
-from adorner.markup.splice import Bytes
 from adorner.markup.tags import TagTypes
 from adorner.markup.windows import Window, windows
 from adorner.markup.writer import Writer

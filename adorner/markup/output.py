@@ -6,10 +6,10 @@ from dataclasses import replace
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO
 
+from adorner.arrays import Bytes
 from adorner.markup.document import IN_MEMORY, Document, Survey
 from adorner.markup.instruction import Instruction
 from adorner.markup.ledger import Ledger
-from adorner.markup.splice import Bytes
 
 
 def write_document(

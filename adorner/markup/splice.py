@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from adorner.arrays import Rows, Whole, offsets
+from adorner.arrays import Bytes, Rows, Whole, offsets
 from adorner.compiled import compiled, inner
+from adorner.copying import MOST_DIGITS, copy, write_number
 from adorner.markup.arrays import Indexes
 from adorner.passage import Ints
 
-Bytes = NDArray[np.uint8]
 Field = Indexes | int
 """For each edit or for all: the index of a string in the pool, 0 for nothing, or what `digits` gives."""
 
@@ -20,8 +19,6 @@ PARTING = "\x06"
 _CONTINUATION = 0x80
 """The two high bits of a byte that continues a character."""
 _WIDTHS = 8
-_MOST_DIGITS = 10
-_POWERS_OF_TEN = 10 ** np.arange(_MOST_DIGITS + 1, dtype=np.int64)
 
 
 def digits(numbers: Indexes, width: int = 1) -> Indexes:
@@ -76,7 +73,6 @@ def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Bytes
         for column, values in enumerate(group.fields):
             table[:, column] = values
     strings, string_bounds = np.frombuffer(pool.data, np.uint8), pool.bounds.all
-    strings.setflags(write=False)  # As the source is, so that one compiled copying loop serves both.
     order = np.argsort(starts, kind="stable")
     return splice(source, start, order, starts, ends, bounds, fields, strings, string_bounds)
 
@@ -95,22 +91,22 @@ def splice(
 ) -> Bytes:
     room = len(source)
     for field in fields:
-        room += string_bounds[field + 1] - string_bounds[field] if field >= 0 else _MOST_DIGITS
+        room += string_bounds[field + 1] - string_bounds[field] if field >= 0 else MOST_DIGITS
     size: Whole = 0
     out, byte = np.empty(room, np.uint8), _onward(source, np.int64(0), read)
     for edit in order:
         if starts[edit] < read:
             raise ValueError("edits overlap")
         reached = _onward(source, byte, starts[edit] - read)
-        size = _copy(source, byte, reached, out, size)
+        size = copy(source, byte, reached, out, size)
         byte, read = _onward(source, reached, ends[edit] - starts[edit]), ends[edit]
         for index in range(bounds[edit], bounds[edit + 1]):
             field = fields[index]
             if field > 0:
-                size = _copy(strings, string_bounds[field], string_bounds[field + 1] - 1, out, size)
+                size = copy(strings, string_bounds[field], string_bounds[field + 1] - 1, out, size)
             elif field < 0:
-                size = _write_number(-field // _WIDTHS, -field % _WIDTHS, out, size)
-    return out[: _copy(source, byte, len(source), out, size)]
+                size = write_number(-field // _WIDTHS, -field % _WIDTHS, out, size)
+    return out[: copy(source, byte, len(source), out, size)]
 
 
 @inner
@@ -121,22 +117,3 @@ def _onward(source: Bytes, byte: Whole, characters: Whole) -> Whole:
         while byte < len(source) and source[np.uint64(byte)] & 0xC0 == _CONTINUATION:
             byte += 1
     return byte
-
-
-@inner
-def _copy(source: Bytes, start: Whole, end: Whole, out: Bytes, size: Whole) -> Whole:
-    # Unsigned indexes spare each byte a test for counting from the end.
-    for offset in range(end - start):
-        out[np.uint64(size + offset)] = source[np.uint64(start + offset)]
-    return size + end - start
-
-
-@inner
-def _write_number(number: int, width: int, out: Bytes, size: Whole) -> Whole:
-    while number >= _POWERS_OF_TEN[width]:
-        width += 1
-    rest, ten = np.uint32(number), np.uint32(10)
-    for place in range(width):
-        out[np.uint64(size + width - 1 - place)] = ord("0") + rest % ten
-        rest //= ten
-    return size + width

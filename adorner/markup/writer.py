@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from adorner.arrays import lengths
+from adorner.arrays import Bytes, lengths
 from adorner.markup import ids, kept
 from adorner.markup.arrays import Indexes
 from adorner.markup.document import Survey
@@ -14,7 +14,7 @@ from adorner.markup.numbering import Numbering, reading_order
 from adorner.markup.placing import Places, place
 from adorner.markup.profiles import Profile
 from adorner.markup.roles import Role, Trait
-from adorner.markup.splice import Bytes, Edits, Field, digits, spliced
+from adorner.markup.splice import Edits, Field, digits, spliced
 from adorner.markup.windows import Window
 from adorner.passage import Adornment, Flags
 

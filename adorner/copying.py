@@ -1,0 +1,46 @@
+"""Steps by which a compiled loop writes bytes. Each takes the size of `out` so far, and returns its new size."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba.core.unsafe.bytes import memcpy_region
+from numba.extending import overload
+
+from adorner.arrays import Bytes, Whole
+from adorner.compiled import inner
+
+MOST_DIGITS = 10
+_POWERS_OF_TEN = 10 ** np.arange(MOST_DIGITS + 1, dtype=np.int64)
+
+
+def _move(source: Bytes, start: Whole, out: Bytes, place: Whole, count: Whole) -> None:
+    out[place : place + count] = source[start : start + count]
+
+
+@overload(_move, jit_options={"_nrt": False}, strict=False)
+def _move_compiled(*_types: Any) -> Callable[..., None]:
+    """Numba would copy a slice a byte at a time."""
+    return lambda source, start, out, place, count: memcpy_region(out.ctypes, place, source.ctypes, start, count, 1)
+
+
+@inner
+def copy(source: Bytes, start: Whole, end: Whole, out: Bytes, size: Whole) -> Whole:
+    """Both arrays are contiguous, and `out` has the room."""
+    if end > start:
+        _move(source, start, out, size, end - start)
+        size += end - start
+    return size
+
+
+@inner
+def write_number(number: Whole, width: Whole, out: Bytes, size: Whole) -> Whole:
+    """Padded with zeros to `width`. The number fits 32 bits."""
+    while number >= _POWERS_OF_TEN[width]:
+        width += 1
+    rest, ten = np.uint32(number), np.uint32(10)
+    for place in range(width):
+        # An unsigned index spares a test for counting from the end.
+        out[np.uint64(size + width - 1 - place)] = ord("0") + rest % ten
+        rest = np.uint32(rest // ten)
+    return size + width
