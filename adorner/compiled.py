@@ -96,7 +96,7 @@ def _borrowings(names: dict[str, Any]) -> int:
 def inner(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """A step of a compiled loop. It may not make arrays, and in return it is spared counting references to them."""
     _STEPS.add(function)
-    return register_jitable(_nrt=False, error_model="numpy")(function)
+    return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
 
 
 def compiled(function: Callable[_P, _R]) -> Callable[_P, _R]:

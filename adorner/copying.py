@@ -1,7 +1,7 @@
 """Steps by which a compiled loop writes bytes. Each takes the size of `out` so far, and returns its new size."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numba.core.unsafe.bytes import memcpy_region
@@ -18,10 +18,11 @@ def _move(source: Bytes, start: Whole, out: Bytes, place: Whole, count: Whole) -
     out[place : place + count] = source[start : start + count]
 
 
-@overload(_move, jit_options={"_nrt": False}, strict=False)
+@overload(_move, jit_options=cast("Any", {"_nrt": False}), strict=False)
 def _move_compiled(*_types: Any) -> Callable[..., None]:
     """Numba would copy a slice a byte at a time."""
-    return lambda source, start, out, place, count: memcpy_region(out.ctypes, place, source.ctypes, start, count, 1)
+    memcpy: Any = memcpy_region
+    return lambda source, start, out, place, count: memcpy(out.ctypes, place, source.ctypes, start, count, 1)
 
 
 @inner

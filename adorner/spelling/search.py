@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, Whole
+from adorner.arrays import Array, Whole, offsets
 from adorner.compiled import inner
 from adorner.passage import Floats, Ints
-from adorner.spelling.alphabet import LETTER_E, WILDCARD
+from adorner.spelling.alphabet import LETTER_E, SIZE, WILDCARD
 
 LONGEST_REWRITE = 4
 LONGEST_WORD = 30
@@ -15,7 +15,6 @@ _WIDTH, _BEAM = 7, 6.0
 _ALLOWANCE, _ALLOWANCE_A_LETTER = 6.0, 1.0
 """The most that rewrites may cost on the way. Without it the search is slowest where there is nothing to find."""
 _EXACT_WIDTH, _EXACT_BEAM = 100, 10.0
-ROOM = (LONGEST_WORD + 1, _EXACT_WIDTH + 1)
 # Columns of `Speller.nodes`
 LETTER_SET, ONWARD = 0, 1
 RARITY_STEP = 0.125
@@ -37,99 +36,164 @@ class Speller(NamedTuple):
     """The cost of a letter standing for itself."""
 
 
-@inner
-def _bits_in(bits: Whole) -> Whole:
-    bits -= bits >> 1 & 0x55555555
-    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333)
-    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24 & 0xFF
+class Room(NamedTuple):
+    """A speller's work space. Row n holds the nodes that a word's first n letters may stand for, cheapest first.
 
-
-@inner
-def _rewrites_of(olds: Ints, old_starts: Ints, old: Whole) -> tuple[Whole, Whole]:
-    first, last = 0, len(olds)
-    while last - first > 1:
-        middle = (first + last) >> 1
-        first, last = (middle, last) if olds[np.uintp(middle)] <= old else (first, middle)
-    if first == last or olds[first] != old:
-        return 0, 0
-    return np.int64(old_starts[first]), np.int64(old_starts[first + 1])
-
-
-@inner
-def _walk(nodes: Ints, node: Whole, new: Whole) -> Whole:
-    """The node that some letters lead to, or -1."""
-    while new:
-        letters = np.int64(nodes[np.uintp(node), LETTER_SET])
-        if not letters >> (new & 31) & 1:
-            return -1
-        node, new = (nodes[np.uintp(node), ONWARD] >> 8) + _bits_in(letters & (1 << (new & 31)) - 2), new >> 5
-    return node
-
-
-@inner
-def _offer(reached: Ints, spent: Floats, row: int, size: int, node: Whole, cost: float) -> int:
-    """Put a node in its place in a row, unless it is there already at less cost. Returns the row's new size."""
-    slot = 0
-    while slot < size and reached[row, slot] != node:
-        slot += 1
-    if slot < size and spent[row, slot] <= cost:
-        return size
-    size += slot == size
-    while slot and spent[row, slot - 1] > cost:
-        reached[row, slot], spent[row, slot] = reached[row, slot - 1], spent[row, slot - 1]
-        slot -= 1
-    reached[row, slot], spent[row, slot] = node, cost
-    return size
-
-
-@inner
-def search(speller: Speller, word: Array, ceiling: float, exact: bool, reached: Ints, spent: Floats) -> int:
-    """Leave in row 0 of `reached` the words that cost less than `ceiling`, in `spent` their costs, and count them.
-
-    Both are work space, of shape `ROOM`: row n holds the nodes that the word's first n letters may stand for, cheapest
-    first. A node's cost is that of the rewrites that led to it plus its rarity. An `exact` search only fills in
-    illegible letters, and so can afford to follow many more paths.
+    Which rewrites lead anywhere cannot be foretold, so the loops list every one and count those that do, without a
+    branch for the processor to guess at.
     """
-    nodes, olds, old_starts, news, costs, keep_costs = speller
-    length, size = len(word), 0
-    width, beam, longest = (_EXACT_WIDTH, _EXACT_BEAM, 0) if exact else (_WIDTH, _BEAM, LONGEST_REWRITE)
+
+    sizes: Array
+    reached: Ints
+    spent: Floats
+    """A node's cost is that of the rewrites that led to it plus its rarity."""
+    so_far: Floats
+    """That of the rewrites alone."""
+    openings: Ints
+    """Its letters, and the empty rewrite."""
+    steps: Array
+    """Rewrites under way: a node, beneath the letters that are still to be followed from it."""
+    step_costs: Floats
+    arrivals: Array
+    arrival_costs: Floats
+    old_index: Ints
+    """For each 32 runs of old letters, the bit set of those that are in `Speller.olds`, and the place of the first."""
+
+
+def room_for(speller: Speller) -> Room:
+    shape = LONGEST_WORD + 1, _EXACT_WIDTH + 1
+    rows = (np.empty(shape, kind) for kind in (np.int32, np.float32, np.float32, np.int32))
+    steps = _EXACT_WIDTH * SIZE + _WIDTH * LONGEST_REWRITE * np.diff(speller.old_starts).max(initial=0)
+    lists = (np.empty(steps, kind) for kind in (np.int64, np.float32, np.int64, np.float32))
+    index = np.zeros((SIZE ** (LONGEST_REWRITE - 1), 2), np.int32)
+    np.bitwise_or.at(index[:, 0], speller.olds >> 5, 1 << (speller.olds & 31))
+    index[:, 1] = offsets(np.bincount(speller.olds >> 5, minlength=len(index)))[:-1]
+    return Room._make([np.empty(shape[0], np.int64), *rows, *lists, index])
+
+
+@inner
+def _bits_in(whole: Whole) -> Whole:
+    """In the form that the compiler knows for one instruction."""
+    bits, (one, two, four) = np.uint64(whole), (np.uint64(1), np.uint64(2), np.uint64(4))
+    bits -= bits >> one & np.uint64(0x5555555555555555)
+    bits = (bits & np.uint64(0x3333333333333333)) + (bits >> two & np.uint64(0x3333333333333333))
+    bits = bits + (bits >> four) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return np.int64(bits * np.uint64(0x0101010101010101) >> np.uint64(56))
+
+
+@inner
+def _rewrites_of(index: Ints, old_starts: Ints, old: Whole) -> tuple[Whole, Whole]:
+    present = np.int64(index[np.uintp(old >> 5), 0])
+    place = index[np.uintp(old >> 5), 1] + _bits_in(present & (1 << (old & 31)) - 1)
+    return np.int64(old_starts[np.uintp(place)]), np.int64(old_starts[np.uintp(place + (present >> (old & 31) & 1))])
+
+
+@inner
+def _set_out(room: Room, row: Whole, new: Whole, cost: float, limit: float, allowance: float, count: Whole) -> Whole:
+    """Add a step for each node of a row that could be rewritten so. Returns how many steps there are now."""
+    at = np.uintp(row)
+    reached, spent, so_far, openings = room.reached[at], room.spent[at], room.so_far[at], room.openings[at]
+    most, allowed = np.float32(limit - cost), np.float32(allowance - cost)
+    for path in range(np.uintp(room.sizes[at])):
+        room.steps[np.uintp(count)] = new << 32 | np.int64(reached[path])
+        room.step_costs[np.uintp(count)] = so_far[path] + cost
+        count += (spent[path] <= most) & (so_far[path] <= allowed) & (openings[path] >> (new & 31))
+    return count
+
+
+@inner
+def _follow(nodes: Ints, room: Room, count: Whole, limit: float, is_last: bool) -> Whole:
+    """Take all the steps down the tree, a letter at a time, and count those that arrive."""
+    steps, costs, arrived = room.steps, room.step_costs, 0
+    while count:
+        going = 0
+        for step in range(np.uintp(count)):
+            node, new, cost = np.int64(steps[step] & 0xFFFFFFFF), steps[step] >> 32, costs[step]
+            letters, onward = np.int64(nodes[np.uintp(node), LETTER_SET]), nodes[np.uintp(node), ONWARD]
+            spent = cost + (onward & 255) * np.float32(RARITY_STEP)
+            room.arrivals[np.uintp(arrived)], room.arrival_costs[np.uintp(arrived)] = node, spent
+            arrived += (spent <= limit) & (new == 0) & (is_last == (letters == 0))
+            child = (onward >> 8) + _bits_in(letters & (1 << (new & 31)) - 2)
+            steps[np.uintp(going)], costs[np.uintp(going)] = new >> 5 << 32 | child, cost
+            going += (spent <= limit) & (new != 0) & (letters >> (new & 31))
+        count = going
+    return arrived
+
+
+@inner
+def _keep_best(room: Room, row: Whole, arrived: Whole, limit: float, exact: bool) -> float:
+    """Put the cheapest arrivals in a row, and return the most that another could cost."""
+    width, beam = (_EXACT_WIDTH, _EXACT_BEAM) if exact else (_WIDTH, _BEAM)
+    reached, spent, size = room.reached[np.uintp(row)], room.spent[np.uintp(row)], room.sizes[np.uintp(row)]
+    for each in range(np.uintp(arrived)):
+        node, cost, slot = room.arrivals[each], room.arrival_costs[each], size
+        if cost > limit:
+            continue
+        # Only by rewrites can two paths reach one node.
+        for other in range(np.uintp(0 if exact else size)):
+            slot = np.int64(other) if reached[other] == node else slot
+        if slot < size and spent[np.uintp(slot)] <= cost:
+            continue
+        size = min(size + (slot == size), width)
+        while slot and spent[np.uintp(slot - 1)] > cost:
+            reached[np.uintp(slot)], spent[np.uintp(slot)] = reached[np.uintp(slot - 1)], spent[np.uintp(slot - 1)]
+            slot -= 1
+        reached[np.uintp(slot)], spent[np.uintp(slot)] = node, cost
+        limit = min(limit, cost + beam, spent[width - 1] if size == width else limit)
+    while size and spent[size - 1] > limit + 1e-4:
+        size -= 1
+    room.sizes[row] = size
+    return limit
+
+
+@inner
+def _open(nodes: Ints, room: Room, row: Whole) -> None:
+    for path in range(np.uintp(room.sizes[row])):
+        node = np.uintp(room.reached[row, path])
+        room.so_far[row, path] = room.spent[row, path] - (nodes[node, ONWARD] & 255) * np.float32(RARITY_STEP)
+        room.openings[row, path] = nodes[node, LETTER_SET] | 1
+
+
+@inner
+def _rewrite(speller: Speller, word: Array, end: Whole, limit: float, allowance: float, room: Room) -> Whole:
+    """Set out on every rewrite of the letters that stop at `end`, and count the steps."""
+    news, costs = speller.news, speller.costs
+    old = np.int64(0)
+    count: Whole = np.int64(0)
+    for place in range(end - 1, max(end - 1 - LONGEST_REWRITE, -1), -1):
+        old = old << 5 | (LETTER_E if word[place] == WILDCARD else np.int64(word[place]))
+        first, last = _rewrites_of(room.old_index, speller.old_starts, old)
+        for rewrite in range(np.uintp(first), np.uintp(last)):
+            if not room.sizes[place] or room.spent[place, 0] + costs[rewrite] > limit:
+                break
+            count = _set_out(room, place, np.int64(news[rewrite]), costs[rewrite], limit, allowance, count)
+    return count
+
+
+@inner
+def search(speller: Speller, word: Array, ceiling: float, exact: bool, room: Room) -> int:
+    """Leave in row 0 of the room the words that cost less than `ceiling`, and count them.
+
+    An `exact` search only fills in illegible letters, and so can afford to follow many more paths.
+    """
+    nodes, reached, spent, length = speller.nodes, room.reached, room.spent, len(word)
     if length > LONGEST_WORD:
         return 0
-    reached[0, 0], spent[0, 0], spent[0, 1] = 0, (nodes[0, ONWARD] & 255) * RARITY_STEP, np.inf
+    reached[0, 0], spent[0, 0], room.sizes[0] = 0, (nodes[0, ONWARD] & 255) * RARITY_STEP, 1
     for end in range(1, length + 1):
-        limit, size, old = ceiling, 0, np.int64(0)
-        allowance = _ALLOWANCE + _ALLOWANCE_A_LETTER * end
-        # Span 0 is the letter standing for itself. It goes first because it sets the tightest limit.
-        for span in range(min(longest, end) + 1):
-            place = end - max(span, 1)
-            letter = np.int64(word[place])
-            if span:
-                old = old << 5 | (LETTER_E if letter == WILDCARD else letter)
-                first, last = _rewrites_of(olds, old_starts, old) if spent[place, 0] < limit else (0, 0)
-            else:
-                first, last = (1, 27) if letter == WILDCARD else (letter, letter + 1)
-            for path in range(width if first < last else 0):
-                if spent[place, path] > limit:
-                    break
-                start = np.int64(reached[place, path])
-                rarity, opening = (nodes[start, ONWARD] & 255) * RARITY_STEP, np.int64(nodes[start, LETTER_SET]) | 1
-                so_far = spent[place, path] - rarity
-                for rewrite in range(np.uintp(first), np.uintp(last)):
-                    cost = so_far + (costs[rewrite] if span else keep_costs[letter])
-                    if cost > min(limit - rarity, allowance):
-                        break
-                    new = np.int64(news[rewrite]) if span else np.int64(rewrite)
-                    node = _walk(nodes, start, new) if opening >> (new & 31) & 1 else -1
-                    if node < 0 or (end == length) != (nodes[np.uintp(node), LETTER_SET] == 0):
-                        continue
-                    cost += (nodes[np.uintp(node), ONWARD] & 255) * RARITY_STEP
-                    if cost <= limit:
-                        size = min(_offer(reached, spent, end, size, node, cost), width)
-                        limit = min(limit, cost + beam, spent[end, width - 1] if size == width else limit)
-        while size and spent[end, size - 1] > limit + 1e-4:
-            size -= 1
-        spent[end, size] = np.inf
-    size = min(size, 2 * _WIDTH)
+        allowance, letter = _ALLOWANCE + _ALLOWANCE_A_LETTER * end, np.int64(word[end - 1])
+        _open(nodes, room, end - 1)
+        count: Whole = np.int64(0)
+        room.sizes[end] = 0
+        # The letter as it stands goes first because it sets the tightest limit.
+        first, last = (1, 27) if letter == WILDCARD else (letter, letter + 1)
+        for new in range(first, last):
+            count = _set_out(room, end - 1, new, speller.keep_costs[letter], ceiling, allowance, count)
+        limit = _keep_best(room, end, _follow(nodes, room, count, ceiling, end == length), ceiling, exact)
+        if not exact:
+            count = _rewrite(speller, word, end, limit, allowance, room)
+            _keep_best(room, end, _follow(nodes, room, count, limit, end == length), limit, exact)
+    size = min(room.sizes[length], 2 * _WIDTH)
     for found in range(size):
         reached[0, found], spent[0, found] = nodes[reached[length, found], ONWARD] >> 8, spent[length, found]
-    return size
+    return int(size)

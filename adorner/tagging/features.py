@@ -72,6 +72,8 @@ class Key(IntEnum):
 
 
 SLOTS = 3
+_MIXER = 0x5851F42D4C957F2D
+_TOKENS_AT_ONCE = 2000
 
 
 class Weights(NamedTuple):
@@ -83,75 +85,87 @@ class Weights(NamedTuple):
     """What 1 in `values` is worth; stored models keep a byte a weight."""
 
 
-class Hasher(NamedTuple):
-    """Work space for one token's features."""
+class Features(NamedTuple):
+    """Those of a run of blocks. Work goes a feature at a time, in loops that the processor can run many at once."""
 
-    window: Ints
-    """The attributes of the token and its neighbours, end to end; -1 for those outside its block."""
-    places: Array
-    """Where in `window` each template's slots are. Unsigned, which spares Numba a test for negative indexes."""
     hashes: Array
+    """A row for each template, and a column for each place."""
+    places: Array
+    """Of each token. Empty places part the blocks, so that no feature sees beyond its own."""
+
+
+@inner
+def _hash(feature: int, first: Ints, second: Ints, third: Ints, hashes: Array) -> None:
+    for place in range(np.uintp(len(hashes))):
+        mixed = ((feature + 1 ^ first[place]) * _MIXER ^ second[place]) * _MIXER
+        hashes[place] = (mixed ^ third[place]) * _MIXER >> 32
 
 
 @compiled
-def hasher_for(templates: Ints, width: int) -> Hasher:
-    reach, places = 0, np.empty((len(templates), SLOTS), np.uint32)
+def features_of(attributes: Ints, blocks: Ints, templates: Ints) -> Features:
+    reach = 0
     for feature, slot in np.ndindex(len(templates), SLOTS):
         reach = max(reach, abs(templates[feature, 2 + 2 * slot]))
-    for feature, slot in np.ndindex(len(templates), SLOTS):
-        column, offset = templates[feature, 1 + 2 * slot], templates[feature, 2 + 2 * slot]
-        places[feature, slot] = (reach + offset) * width + column
-    return Hasher(np.empty((2 * reach + 1, width), np.int32).reshape(-1), places, np.empty(len(templates), np.int64))
+    places = np.empty(blocks[-1] - blocks[0], np.uint32)
+    width = len(places) + reach * (len(blocks) - 2)
+    # An odd number of cache lines apart, or the rows would drive each other out of the cache.
+    columns = np.full((attributes.shape[1], (width + 2 * reach | 31) + 17), -1, np.int32)
+    for block in range(len(blocks) - 1):
+        for token in range(np.uintp(blocks[block]), np.uintp(blocks[block + 1])):
+            place = places[np.int64(token) - blocks[0]] = np.int64(token) - blocks[0] + reach * block
+            for column in range(np.uintp(attributes.shape[1])):
+                columns[column, np.uintp(place + reach)] = attributes[token, column]
+    hashes = np.empty((len(templates), width), np.uint32)
+    for feature, row in enumerate(templates):
+        first, second = columns[row[1], reach + row[2] :], columns[row[3], reach + row[4] :]
+        _hash(feature, first, second, columns[row[5], reach + row[6] :], hashes[feature])
+    return Features(hashes, places)
 
 
 @inner
-def hash_features(attributes: Ints, token: int, first: Whole, last: Whole, hasher: Hasher) -> None:
-    window, places, hashes = hasher
-    width = attributes.shape[1]
-    origin = (token - len(window) // width // 2) * width
-    begin, end = max(first * width - origin, 0), min(last * width - origin, len(window))
-    flat = attributes.reshape(-1)
-    if end - begin < len(window):
-        window[:] = -1
-    for place in range(np.uintp(begin), np.uintp(end)):
-        window[place] = flat[np.uintp(origin + np.int64(place))]
-    for feature in range(np.uintp(len(places))):
-        mixed = np.int64(feature) + 1
-        for slot in range(SLOTS):
-            mixed = (mixed ^ window[places[feature, slot]]) * 0x5851F42D4C957F2D
-        hashes[feature] = mixed >> 32
-
-
-@inner
-def score_block(lattice: Lattice, first: Whole, last: Whole, weights: Weights, hasher: Hasher, scores: Floats) -> None:
-    """Fill `scores`, which begins at the block. A key is added to the hash so that rival tags share a cache line."""
-    templates, values, unit = weights
-    _, firsts, starts, attributes, pool, emissions = lattice
-    hashes, mask, base, of_tag = hasher.hashes, len(values) - 1, starts[first], 0
-    # Most features ask for the tag, and stand first, so they get a tighter loop.
-    while of_tag < len(templates) and templates[of_tag, 0] == Key.TAG:
-        of_tag += 1
-    for token in range(first, last):
-        start, count = starts[token] - base, starts[token + 1] - starts[token]
-        if count == 1:
-            scores[start] = 0
-            continue
-        hash_features(attributes, token, first, last, hasher)
-        for each in range(count):
-            row, total = np.uintp(firsts[token] + each), values[0] - values[0]
-            for feature in range(np.uintp(of_tag)):
-                total += values[np.uintp((hashes[feature] + pool[row, Key.TAG.value]) & mask)]
-            for feature in range(np.uintp(of_tag), np.uintp(len(templates))):
-                total += values[np.uintp((hashes[feature] + pool[row, np.uintp(templates[feature, 0])]) & mask)]
-            scores[start + each] = emissions[row] + total * unit[0]
+def _add_weights(values: Array, hashes: Array, places: Array, keys: Array, totals: Floats) -> None:
+    """A key is added to the hash so that rival tags share a cache line."""
+    mask = np.uint32(len(values) - 1)
+    for rival in range(np.uintp(len(totals))):
+        totals[rival] += values[np.uint32(hashes[places[rival]] + keys[rival]) & mask]
 
 
 @compiled
+def score_tokens(
+    lattice: Lattice, first: Whole, last: Whole, weights: Weights, hashes: Array, places: Array, scores: Floats
+) -> None:
+    """Fill `scores`. It and `places` begin at the token `first`. A token's only candidate needs no score."""
+    _, firsts, starts, _, pool, emissions = lattice
+    base, size, rivals = starts[first], starts[last] - starts[first], 0
+    rows, slots, rival_places = np.empty(size, np.uint32), np.empty(size, np.uint32), np.empty(size, np.uint32)
+    for token in range(first, last):
+        start, count = starts[token] - base, starts[token + 1] - starts[token]
+        scores[start] = 0
+        for each in range(count if count > 1 else 0):
+            rows[rivals], slots[rivals] = firsts[token] + each, start + each
+            rival_places[rivals] = places[token - first]
+            rivals += 1
+    keys, totals = np.empty((pool.shape[1], rivals), np.uint32), np.zeros(rivals, np.float32)
+    for rival in range(np.uintp(rivals)):
+        for key in range(np.uintp(Key.TAG.value), np.uintp(pool.shape[1])):
+            keys[key, rival] = pool[rows[rival], key]
+    for feature in range(len(weights.templates)):
+        _add_weights(weights.values, hashes[feature], rival_places, keys[weights.templates[feature, 0]], totals)
+    for rival in range(np.uintp(rivals)):
+        scores[slots[rival]] = emissions[rows[rival]] + totals[rival] * np.float64(weights.unit[0])
+
+
 def score(lattice: Lattice, weights: Weights) -> Floats:
     """The log weight of every candidate of every token."""
-    scores = np.empty(lattice.starts[-1], np.float32)
-    hasher = hasher_for(weights.templates, lattice.attributes.shape[1])
-    for block in range(len(lattice.blocks) - 1):
-        first, last = np.int64(lattice.blocks[block]), np.int64(lattice.blocks[block + 1])
-        score_block(lattice, first, last, weights, hasher, scores[lattice.starts[first] :])
+    scores, blocks = np.empty(lattice.starts[-1], np.float32), lattice.blocks
+    for start, end in runs_of(blocks, _TOKENS_AT_ONCE):
+        first, last = blocks[[start, end]].tolist()
+        features = features_of(lattice.attributes, blocks[start : end + 1], weights.templates)
+        score_tokens(lattice, first, last, weights, *features, scores[lattice.starts[first] :])
     return scores
+
+
+def runs_of(blocks: Ints, tokens: int) -> list[tuple[int, int]]:
+    """Runs of blocks with about so many tokens."""
+    firsts = np.unique(blocks[:-1] // tokens, return_index=True)[1].tolist()
+    return list(zip(firsts, [*firsts[1:], len(blocks) - 1], strict=False))

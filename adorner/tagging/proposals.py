@@ -13,7 +13,7 @@ import numpy as np
 from adorner.arrays import Array, Whole
 from adorner.compiled import compiled, inner
 from adorner.passage import Floats, Ints
-from adorner.spelling.search import ROOM, Speller, search
+from adorner.spelling.search import Room, Speller, search
 from adorner.tagging.guesser import guess
 from adorner.tagging.lexicon import PROPER, VERBATIM, Guesser, Lexicon
 from adorner.tokens.shapes import ALL_CAPITALS, CAPITAL, DAMAGED
@@ -124,11 +124,11 @@ def _sightings(lexicon: Lexicon, spelling: Whole, shape: Whole) -> tuple[float, 
 
 
 @inner
-def _near(speller: Speller, letters: Array, shape: Whole, rival: float, reached: Ints, spent: Floats) -> int:
-    """Search for known words that could outweigh `rival`, and leave in `spent` how often each would be so spelt."""
-    found, exact = 0, bool(shape & DAMAGED)
+def _near(speller: Speller, letters: Array, shape: Whole, rival: float, room: Room) -> int:
+    """Search for known words that could outweigh `rival`, and leave in the room how often each would be so spelt."""
+    found, exact, spent = 0, bool(shape & DAMAGED), room.spent
     for _ in range(1 + exact):
-        found = search(speller, letters, COMMONEST + 1.5 - np.log(rival), exact, reached, spent)
+        found = search(speller, letters, COMMONEST + 1.5 - np.log(rival), exact, room)
         for each in range(found):
             spent[0, each] = np.exp((COMMONEST - spent[0, each]) / (FLATTENING if exact else 1))
         if found:
@@ -185,7 +185,7 @@ def _keep_best(pool: _Pool, proposals: Ints, shares: Floats) -> int:
 
 @compiled
 def propose(
-    lexicon: Lexicon, guesser: Guesser, speller: Speller, variants: Variants
+    lexicon: Lexicon, guesser: Guesser, speller: Speller, variants: Variants, room: Room
 ) -> tuple[Ints, Floats, Ints, Floats]:
     """Proposals, likeliest first; their probabilities; where each word's begin; and how often each word is expected."""
     words = len(variants.starts) - 1
@@ -193,7 +193,7 @@ def propose(
     shares = np.empty(words * MOST_CANDIDATES, np.float32)
     starts, expected = np.zeros(words + 1, np.int32), np.zeros(words, np.float32)
     pool = _Pool(np.empty((_ROOM, ORIGIN + 1), np.int32), np.empty(_ROOM, np.float32), np.zeros(1, np.int64))
-    reached, spent = np.empty(ROOM, np.int32), np.empty(ROOM, np.float32)
+    reached, spent = room.reached, room.spent
     guesses, doubts = np.empty(guesser.tags.max() + 1, np.float32), np.empty(3, np.float32)
     for word in range(words):
         pool.size[0] = 0
@@ -205,7 +205,7 @@ def propose(
             found, near = 0, 0.0
             if variants.searchable[row] and as_word < _SEARCH_BELOW:
                 letters = variants.letters[variants.letter_starts[row] : variants.letter_starts[row + 1]]
-                found = _near(speller, letters, shape, max(new, known * 0.1), reached, spent)
+                found = _near(speller, letters, shape, max(new, known * 0.1), room)
             for each in range(found):
                 spent[0, each] *= reached[0, each] != spelling
                 near += spent[0, each]

@@ -10,6 +10,7 @@ from adorner.arrays import Array, Numbering, Rows, lengths, offsets, ranges
 from adorner.model import Model
 from adorner.passage import Floats, Ints
 from adorner.resources import table
+from adorner.spelling.search import room_for
 from adorner.tagging import composites
 from adorner.tagging.candidates import Candidate, Speaker
 from adorner.tagging.descriptions import Options, describe, pool_rows, redescribe
@@ -58,7 +59,7 @@ class Vocabulary:
         self._foreign_variants: dict[int, Array] = {}
         self._composed: dict[int, Candidate] = {}
         self._user_words = user_words or {}
-        self._speaker = Speaker(model)
+        self._speaker, self._room = Speaker(model), room_for(model.speller)
         self._tag_numbers = {tag: number for number, tag in enumerate(model.facts.tags)}
         self._tag_states = np.array([self._states(tag) for tag in model.facts.tags], np.int32)
         fixed = [Candidate("", "", "", tag) for tag in ("", *model.facts.foreign_tags)]
@@ -117,7 +118,8 @@ class Vocabulary:
         for place in reversed(variants):
             words[place : place + 1] = variants[place]
         looked_up = look_up(model, words, offsets(counts), _commoner_marks() if model.is_nupos else {})
-        proposals, shares, starts, expected = propose(model.lexicon, model.guesser, model.speller, looked_up.variants)
+        parts = model.lexicon, model.guesser, model.speller
+        proposals, shares, starts, expected = propose(*parts, looked_up.variants, self._room)
         options = self._options(proposals, shares, np.diff(starts), looked_up)
         self.spans.extend(np.stack([starts[:-1] + len(self.pool), np.diff(starts)], axis=1))
         self._looked_up_spans.extend(self.spans.all[first:])

@@ -11,11 +11,12 @@ import numpy as np
 
 from adorner.compiled import compiled
 from adorner.passage import Flags, Floats, Ints
-from adorner.tagging.features import Weights, hash_features, hasher_for, score_block
+from adorner.tagging.features import Weights, features_of, runs_of, score_tokens
 from adorner.tagging.hmm import Lattice, Transitions, forward_backward
 
 RULED_OUT = 30.0
 _TOKENS_A_STEP = 300
+"""Few enough that shuffling the steps mixes the texts."""
 _BYTE_UNIT = 1 / 40
 NO_TRANSITIONS = Transitions(np.ones((1, 1), np.int32), np.zeros((2, 1), np.float32))
 
@@ -46,7 +47,7 @@ def refined(
     values = Weights(weights.templates, weights.values * weights.unit[0], np.ones(1, np.float32))
     steps = Transitions(transitions.contexts, transitions.steps.copy())
     squares, step_squares = np.full_like(values.values, pace.caution), np.full_like(steps.steps, 10 * pace.caution)
-    runs = [(each, first, last) for each in examples for first, last in _runs(each.lattice.blocks)]
+    runs = [(each, first, last) for each in examples for first, last in runs_of(each.lattice.blocks, _TOKENS_A_STEP)]
     if pace.is_settled:
         for example, first, last in runs:
             _learn(example.lattice, example.right, first, last, values, squares, steps, step_squares, 0.0)
@@ -64,12 +65,6 @@ def refined(
     return weights._replace(values=rounded), steps._replace(steps=step_sums / np.float32(snapshots))
 
 
-def _runs(blocks: Ints) -> list[tuple[int, int]]:
-    """Runs of blocks, short enough that shuffling them mixes the texts."""
-    firsts = np.unique(blocks[:-1] // _TOKENS_A_STEP, return_index=True)[1].tolist()
-    return list(zip(firsts, [*firsts[1:], len(blocks) - 1], strict=False))
-
-
 @compiled
 def _learn(
     lattice: Lattice,
@@ -83,14 +78,15 @@ def _learn(
     rate: float,
 ) -> None:
     templates, values, steps = weights.templates, weights.values, transitions.steps
-    hasher = hasher_for(templates, lattice.attributes.shape[1])
+    hashes, places = features_of(lattice.attributes, lattice.blocks[first_block : last_block + 1], templates)
     for block in range(first_block, last_block):
         first, last = np.int64(lattice.blocks[block]), np.int64(lattice.blocks[block + 1])
         base, size = lattice.starts[first], lattice.starts[last] - lattice.starts[first]
         if size == last - first:
             continue
         scores, believed, wanted = np.empty(size, np.float32), np.empty(size, np.float32), np.empty(size, np.float32)
-        score_block(lattice, first, last, weights, hasher, scores)
+        own_places = places[first - lattice.blocks[first_block] :]
+        score_tokens(lattice, first, last, weights, hashes, own_places, scores)
         arcs, believed_flows = forward_backward(lattice, first, last, scores, transitions, believed)
         for each in range(size):
             scores[each] -= 0 if right[base + each] else RULED_OUT
@@ -102,16 +98,13 @@ def _learn(
                 step_squares[row, arcs[arc, 2]] += slope * slope
                 steps[row, arcs[arc, 2]] += rate * slope / np.sqrt(step_squares[row, arcs[arc, 2]])
         for token in range(first, last):
-            hashed = False
             for each in range(lattice.starts[token] - base, lattice.starts[token + 1] - base):
                 slope = wanted[each] - believed[each]
                 if abs(slope) < 0.01:
                     continue
-                if not hashed:
-                    hash_features(lattice.attributes, token, first, last, hasher)
-                    hashed = True
                 keys = lattice.candidates[lattice.firsts[token] + each + base - lattice.starts[token]]
                 for feature in range(len(templates)):
-                    slot = (hasher.hashes[feature] + keys[templates[feature, 0]]) & (len(values) - 1)
+                    slot = np.int64(hashes[feature, own_places[token - first]]) + keys[templates[feature, 0]]
+                    slot &= len(values) - 1
                     squares[slot] += slope * slope
                     values[slot] += rate * slope / np.sqrt(squares[slot])

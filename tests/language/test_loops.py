@@ -10,7 +10,7 @@ import pytest
 from adorner.arrays import code_points, end_to_end, offsets
 from adorner.passage import Kind
 from adorner.spelling.alphabet import letters_of
-from adorner.spelling.search import RARITY_STEP, ROOM, search
+from adorner.spelling.search import RARITY_STEP, room_for, search
 from adorner.tagging.context import habits, periods, verbs_about
 from adorner.tagging.features import Attribute, Weights, score
 from adorner.tagging.hmm import Lattice, Transitions, probabilities, viterbi
@@ -115,13 +115,14 @@ def test_the_search_finds_the_cheapest_rewriting():
         fitting = [step for step in steps if old.startswith(step[0]) and new.startswith(step[1])]
         return min((price + cost(old[len(a) :], new[len(b) :]) for a, b, price in fitting), default=np.inf)
 
-    reached, spent = (np.empty(ROOM, kind) for kind in (np.int32, np.float32))
+    room = room_for(speller)
     for spelling in ("lyue", "thynke", "loues", "kynd", "zebra"):
         costs = np.array([cost(f"${spelling}$", f"${word}$") for word in words]) + COMMONEST - 0.75 * np.log(weights)
-        found = search(speller, letters_of([spelling]).codes, 40.0, False, reached, spent)
+        found = search(speller, letters_of([spelling]).codes, 40.0, False, room)
         assert bool(found) == np.isfinite(costs.min())
         if found:
-            assert (reached[0, 0], spent[0, 0]) == (costs.argmin(), pytest.approx(costs.min(), abs=RARITY_STEP))
+            assert room.reached[0, 0] == costs.argmin()
+            assert room.spent[0, 0] == pytest.approx(costs.min(), abs=RARITY_STEP)
 
 
 @pytest.mark.parametrize("seed", range(5))
