@@ -26,6 +26,13 @@ class Rows:
     def __len__(self) -> int:
         return len(self.all)
 
+    def column(self, column: int) -> Array:
+        return self.all[:, column]
+
+    def at(self, rows: Array, *columns: int) -> Array:
+        """Some columns of some rows, a column at a time."""
+        return self.all.take(rows, axis=0).T[list(columns)]
+
     def extend(self, rows: Array) -> None:
         used, needed = len(self.all), len(self.all) + len(rows)
         if needed > len(self._store):
@@ -75,12 +82,26 @@ def lengths(strings: Sequence[Sized]) -> Ints:
 def ranges(starts: Array, counts: Array) -> Ints:
     """`range(start, start + count)` for each pair, end to end."""
     bounds = offsets(counts)
-    return (np.repeat(starts - bounds[:-1], counts) + np.arange(bounds[-1], dtype=np.int32)).astype(np.int32)
+    found: Ints = np.repeat((starts - bounds[:-1]).astype(np.int32, copy=False), counts)
+    found += np.arange(bounds[-1], dtype=np.int32)
+    return found
 
 
 def distinct(numbers: Array) -> Array:
-    """`np.unique` for small whole numbers, without its sorting."""
-    return np.flatnonzero(np.bincount(numbers))
+    """`np.unique`, which hashes, takes several times as long."""
+    ordered = np.sort(numbers)
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+
+
+def objects(values: Sequence[object]) -> Array:
+    return np.fromiter(values, object, len(values))
+
+
+def warm(table: Array, reads: int) -> None:
+    """Bring a table into the cache ahead of so many scattered reads, if in order is the quicker way to fetch it."""
+    lines = table.reshape(-1).view(np.uint8)[::64]
+    if 0 < len(lines) < reads:
+        lines.max()
 
 
 def end_to_end(words: Sequence[str]) -> tuple[Ints, Ints]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, ranges
+from adorner.arrays import Array, ranges, warm
 from adorner.errors import UsageError
 from adorner.model import Model, load_model
 from adorner.passage import Adornment, Flags, Floats, Ints, Passage, no_offsets
@@ -80,10 +80,12 @@ class Labeller:
             return Adornment(nothing, nothing, nothing, nothing > 0, self.readings.table, *doubts)
         tokens, lattice = analysis.tokens, analysis.lattice
         rows = lattice.firsts + analysis.chosen
-        readings = self.readings.numbers(tokens.types, rows)
+        readings = self.readings.numbers(tokens.types, lattice.firsts, analysis.chosen)
         doubts = self.weigh(analysis, self.readings.labels_of(readings)) if confidence else (None, None)
         adornment = Adornment(tokens.starts, tokens.ends, readings, analysis.eos, self.readings.table, *doubts)
-        parted = (self.vocabulary.pieces.all[rows] > 1) & ~tokens.given & self._split | (analysis.cuts > 0)
+        parted = analysis.cuts > 0
+        if self._split:
+            parted |= (self.vocabulary.pieces.all[rows] > 1) & ~tokens.given
         return self._in_pieces(adornment, analysis, rows, np.flatnonzero(parted)) if parted.any() else adornment
 
     def analyse(self, passage: Passage) -> Analysis | None:
@@ -101,6 +103,7 @@ class Labeller:
         scores, known = score(lattice, self.model.tagger), vocabulary.known.all[stretch.words]
         cuts = _cuts(passage, tokens)
         self._heed_cuts(lattice, scores, tokens, cuts)
+        warm(self.model.transitions.steps, 4 * len(scores))
         chosen = viterbi(lattice, scores, self.model.transitions)
         if self._concord:
             self._concord.heed(lattice, scores, chosen, eos, in_prose(stretch, attributes))
@@ -121,11 +124,12 @@ class Labeller:
         counts = np.diff(lattice.starts)
         named = np.flatnonzero(shares > _NEGLIGIBLE)
         tokens, shares = np.repeat(np.arange(len(counts)), counts)[named], shares[named]
-        readings = self.readings.numbers(analysis.tokens.types[tokens], ranges(lattice.firsts, counts)[named])
+        types, firsts = analysis.tokens.types[tokens], lattice.firsts[tokens]
+        readings = self.readings.numbers(types, firsts, named - lattice.starts[tokens])
         agrees = self.readings.labels_of(readings) == labels[tokens]
         confidence = np.bincount(tokens, shares * agrees, len(counts))
         # A word with one candidate, or foreign by its neighbours, is still not beyond doubt.
-        confidence *= _TRUST[np.minimum(lattice.attributes[:, Attribute.EVIDENCE], len(_TRUST) - 1)]
+        confidence *= _TRUST[np.minimum(lattice.attributes[Attribute.EVIDENCE], len(_TRUST) - 1)]
         rivals = np.flatnonzero(~agrees)
         rivals = rivals[np.argsort(shares[rivals], kind="stable")]
         runners_up = np.full(len(counts), -1, np.int32)

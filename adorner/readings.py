@@ -1,14 +1,15 @@
 """The readings that tokens have been given, as strings, each worked out once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 
 import numpy as np
 
-from adorner.arrays import Array, Rows
-from adorner.passage import Ints, Reading
+from adorner.arrays import Array, Rows, lengths
+from adorner.passage import Flags, Ints, Reading
 from adorner.spelling.standardiser import with_capitals
 from adorner.tagging import nupos
-from adorner.tagging.candidates import Candidate
+from adorner.tagging.candidates import REG, SPE, Candidates, one_by_one
 from adorner.tagging.features import Attribute
 from adorner.tagging.lexicon import PIECE, key_of
 from adorner.tagging.proposals import MOST_CANDIDATES
@@ -35,27 +36,36 @@ class Readings:
         self._languages = len(self._model.facts.foreign_tags) + 1
         self._numbers = Rows(np.int32, MOST_CANDIDATES + self._languages)
         self._labels, self._label_numbers = Rows(np.int32), _LabelNumbers()
+        self._settled_tags: dict[str, str] = {}
+        """Those that are written alike whatever the word."""
         self._pieces: dict[tuple[int, int, int], tuple[int, int, int]] = {}
 
-    def numbers(self, types: Ints, rows: Array) -> Ints:
-        """The place in `table` of each token type read as a row of the vocabulary's pool."""
-        words, width = self._types.words(types), self._numbers.all.shape[1]
+    def numbers(self, types: Ints, firsts: Ints, chosen: Array) -> Ints:
+        """The place in `table` of each token type read as a candidate of the run that begins at a row of the pool."""
+        width = self._numbers.all.shape[1]
         self._numbers.extend(np.full((len(self._types.tokens) - len(self._numbers), width), -1, np.int32))
-        own = rows - self._vocabulary.spans.all.take(words, axis=0)[:, 0] + self._languages
-        slots = types * np.int64(width) + np.where(rows < self._languages, rows, own)
+        slots = types * np.intp(width) + chosen + np.minimum(firsts, self._languages)
         numbers = self._numbers.all.reshape(-1)
-        missing = np.flatnonzero(numbers.take(slots) < 0)
-        new_slots, firsts = np.unique(slots[missing], return_index=True)
-        numbers[new_slots] = len(self.table) + np.arange(len(new_slots))
-        new, vocabulary = missing[firsts], self._vocabulary
-        is_word = vocabulary.attributes.all[words[new], Attribute.SHAPE] != PUNCTUATION
-        tokens = list(map(self._types.tokens.strings.__getitem__, types[new].tolist()))
-        candidates, is_known = vocabulary.candidates(words[new], rows[new]), vocabulary.known.all[words[new]]
-        likened = {place: token.partition(LIKE)[0] for place, token in enumerate(tokens) if LIKE in token}
+        found: Ints = numbers.take(slots)
+        missing = np.flatnonzero(found < 0)
+        # Of the tokens that want a slot, one is left holding it.
+        numbers[slots[missing]] = missing
+        new = missing[numbers[slots[missing]] == missing]
+        numbers[slots[new]] = len(self.table) + np.arange(len(new))
+        found[missing] = numbers[slots[missing]]
+        self._add(types[new], firsts[new] + chosen[new])
+        return found
+
+    def _add(self, types: Ints, rows: Array) -> None:
+        words, vocabulary = self._types.words(types), self._vocabulary
+        tokens = list(map(self._types.tokens.strings.__getitem__, types.tolist()))
+        candidates = vocabulary.candidates(words, rows)
+        varied = np.flatnonzero(vocabulary.is_varied.all[words]).tolist()
+        likened = {place: tokens[place].partition(LIKE)[0] for place in varied if LIKE in tokens[place]}
         for (place, token), word in zip(likened.items(), written_out(list(likened.values())), strict=True):
-            tokens[place], candidates[place] = token, candidates[place]._replace(spe=spellings(word)[0])
-        self.table += map(self._reading, as_written(tokens), candidates, is_word.tolist(), is_known.tolist())
-        return np.asarray(numbers.take(slots))
+            tokens[place], candidates[SPE, place] = token, spellings(word)[0]
+        is_word = vocabulary.attributes.column(Attribute.SHAPE)[words] != PUNCTUATION
+        self.table += self._readings(tokens, candidates, is_word, vocabulary.known.all[words])
 
     def labels(self, values: Iterable[tuple[str, str, str]]) -> Ints:
         """A number for each (reg, lem, pos): the same for all that a corrector would call the same."""
@@ -70,33 +80,51 @@ class Readings:
         if (token, row, cut) not in self._pieces:
             text, word = self._types.tokens.strings[token], self._types.words(np.array([token], np.int32))
             text = text.partition(LIKE)[0]
-            (whole,) = self._vocabulary.candidates(word, np.array([row]))
+            (whole,) = one_by_one(self._vocabulary.candidates(word, np.array([row])))
             if PIECE in whole.tag:
                 labels = list(zip(*(each.split(PIECE, 1) for each in whole[1:]), strict=True))
             else:  # Inside a foreign passage
                 labels = [(key_of(each), key_of(each), whole.tag) for each in written_out([text[:cut], text[cut:]])]
             place = cut or parting(text, labels[0][0], labels[1][0])
-            for piece, label in zip((text[:place], text[place:]), labels, strict=True):
-                spelling = written_out([piece])[0] or piece
-                self.table.append(self._reading(as_written([piece])[0], Candidate(spelling, *label), True, True))
+            halves, both = [text[:place], text[place:]], np.ones(2, np.bool_)
+            spelt = [written_out([half])[0] or half for half in halves]
+            self.table += self._readings(halves, np.array([spelt, *zip(*labels, strict=True)], object), both, both)
             self._pieces[token, row, cut] = (place, len(self.table) - 2, len(self.table) - 1)
         return self._pieces[token, row, cut]
 
-    def _reading(self, tok: str, candidate: Candidate, is_word: bool, is_known: bool) -> Reading:
-        spe, reg, lemma, tag = candidate
-        if not self._is_nupos:
-            reg = spe if reg == key_of(spe) else with_capitals(reg, spe)
-            return Reading(tok, spe, reg, lemma, tag, is_word, is_known)
-        if not is_word:
-            return Reading(tok, spe, spe, spe, spe, False, True)
-        if PIECE in tag:
-            regs = reg.split(PIECE)
-            pos = PIECE.join(map(self._pos, tag.split(PIECE), regs, lemma.split(PIECE)))
-            reg = ("" if "'" in reg else " ").join(regs).replace("''", "'")
-            return Reading(tok, spe, with_capitals(reg, spe), lemma, pos, True, is_known)
-        if reg[0] == "i" or not spe.isalpha() or not spe.islower():
-            reg = with_capitals(reg, spe)
-        return tuple.__new__(Reading, (tok, spe, reg, lemma, self._pos(tag, reg, lemma), True, is_known))
+    def _readings(self, tokens: list[str], candidates: Candidates, is_word: Flags, known: Flags) -> Iterator[Reading]:
+        if self._is_nupos:
+            candidates[REG:, ~is_word], known = candidates[SPE, ~is_word], known | ~is_word
+        spes, regs, lemmas, tags = candidates.tolist()
+        if self._is_nupos:
+            regs, tags = self._in_nupos(spes, regs, lemmas, tags, is_word)
+        else:
+            regs = [spe if reg == key_of(spe) else with_capitals(reg, spe) for spe, reg in zip(spes, regs, strict=True)]
+        fields = zip(as_written(tokens), spes, regs, lemmas, tags, is_word.tolist(), known.tolist(), strict=True)
+        return map(tuple.__new__, repeat(Reading), fields)
+
+    def _in_nupos(
+        self, spes: list[str], lower: list[str], lemmas: list[str], tags: list[str], is_word: Flags
+    ) -> tuple[list[str], list[str]]:
+        """Standard spellings and tags as they are written."""
+        regs = [
+            reg if spe.islower() and spe.isalpha() and reg[0] != "i" else with_capitals(reg, spe)
+            for spe, reg in zip(spes, lower, strict=True)
+        ]
+        written = list(map(self._settled_tags.get, tags, repeat("")))
+        for place in np.flatnonzero((lengths(written) == 0) | ~is_word).tolist():
+            tag, reg, lemma = tags[place], lower[place], lemmas[place]
+            if not is_word[place]:
+                written[place] = tag
+            elif PIECE in tag:
+                written[place] = PIECE.join(map(self._pos, tag.split(PIECE), reg.split(PIECE), lemma.split(PIECE)))
+                joined = reg.replace(PIECE, "" if "'" in reg else " ").replace("''", "'")
+                regs[place] = with_capitals(joined, spes[place])
+            else:
+                written[place] = self._pos(tag, regs[place], lemma)
+                if self._tagset == "nupos3" or not nupos.depends_on_word(tag):
+                    self._settled_tags[tag] = written[place]
+        return regs, written
 
     def _pos(self, tag: str, reg: str, lemma: str) -> str:
         return nupos.coarse(tag) if self._tagset == "nupos3" else nupos.classic(tag, reg, lemma, self._adjective_nouns)

@@ -25,7 +25,7 @@ IN_MEMORY = 8 << 20
 _CHUNK = 1 << 17
 _INSTRUCTION = re.compile(rf"<!--.*?-->|<\?{TARGET}\s(.*?)\?>\n?", re.DOTALL)
 _ASIDE = re.compile(syntax.ASIDE, re.DOTALL)
-_MAY_HOLD_TOKENS = re.compile(r"</?+[^\s/>]*+(?:(?<=[<:][wW])|(?<=[<:][pP][cC]))")
+_MAY_HOLD_TOKENS = re.compile(r"<(?:[^\s/>:]*+:)?+(?:[wW]|[pP][cC])[\s/>]")
 _KEYED = "<?tcp keyed?>"
 _TCP_NUMBER = re.compile(r'<(?:[^\s<>:]+:)?(?:idno [^>]*?\btype="DLPS"[^>]*>([^<]+)|IDG [^>]*?\bID="([^"]+))', re.I)
 _TEXT_STARTS = re.compile(r"<(?:[^\s<>:]+:)?text[ >]", re.IGNORECASE)

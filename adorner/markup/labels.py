@@ -3,7 +3,7 @@
 from enum import IntFlag, auto
 from functools import cache
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 import numpy as np
 
@@ -48,7 +48,7 @@ def _template(profile: Profile, settled: int) -> str:
     return "".join("%.0s" if settled & field else f" {name}={_QUOTE}%s{_QUOTE}" for field, name in fields) + PARTING
 
 
-def _written(readings: list[Reading], profile: Profile, settled: int) -> str:
+def _written(readings: list[Reading], profile: Profile, settled: int) -> bytes:
     if settled & Settled.UNCHANGED_SPELLING:
         readings = [reading._replace(reg=reading.spe) for reading in readings]
         settled |= Settled.REG * profile.sparse_reg
@@ -58,9 +58,9 @@ def _written(readings: list[Reading], profile: Profile, settled: int) -> str:
     else:
         templates = template * len(readings)
     values = itemgetter(*(Reading._fields.index(field) for field in profile.attributes if field in Reading._fields))
-    text = templates % tuple(chain.from_iterable(map(values, readings)))
+    text = (templates % tuple(chain.from_iterable(map(values, readings)))).encode()
     for character, escaped in _ESCAPES.items():  # The library's `escape` would import all of urllib.
-        text = text.replace(character, escaped)
+        text = text.replace(character.encode(), escaped.encode())
     return text
 
 
@@ -87,8 +87,8 @@ class Labels:
         if table is not self._table or len(self.pool.data) > _MOST_BYTES:
             self._forget(table)
         new = table[len(self.is_word) :]
-        self.is_word = np.append(self.is_word, np.array([reading.is_word for reading in new], np.bool_))
-        self.is_known = np.append(self.is_known, np.array([reading.is_known for reading in new], np.bool_))
+        self.is_word = np.append(self.is_word, np.fromiter(map(attrgetter("is_word"), new), np.bool_, len(new)))
+        self.is_known = np.append(self.is_known, np.fromiter(map(attrgetter("is_known"), new), np.bool_, len(new)))
 
     def fields(self, readings: Indexes, settled: Indexes) -> Indexes:
         """The place in `pool` of each reading's attributes, less those that are settled."""
@@ -97,12 +97,12 @@ class Labels:
         for variant in np.flatnonzero(np.bincount(variants)).tolist():
             places = self._places.get(variant, np.empty(0, np.int32))
             self._places[variant] = places = np.pad(places, (0, len(self._table) - len(places)))
-            chosen = variants == variant
-            wanted = readings[chosen]
-            new = distinct(wanted[places[wanted] == 0])
+            chosen = np.flatnonzero(variants == variant)
+            wanted = readings.take(chosen)
+            new = distinct(wanted[places.take(wanted) == 0])
             texts = _written(list(map(self._table.__getitem__, new.tolist())), self._profile, variant)
             places[new] = self.pool.extend_parted(texts)
-            fields[chosen] = places[wanted]
+            fields[chosen] = places.take(wanted)
         return fields
 
 

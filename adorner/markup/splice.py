@@ -1,6 +1,7 @@
 """Output put together in one compiled pass from the source's bytes, stock strings and numbers."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,8 @@ PARTING = "\x06"
 """XML cannot hold it."""
 _CONTINUATION = 0x80
 """The two high bits of a byte that continues a character."""
-_WIDTHS = 8
+_WIDTH_BITS = 3
+_WIDTHS = 1 << _WIDTH_BITS
 
 
 def digits(numbers: Indexes, width: int = 1) -> Indexes:
@@ -41,12 +43,15 @@ class Pool:
             self._known[text] = int(self.extend([text])[0])
         return self._known[text]
 
-    def extend(self, texts: Sequence[str]) -> Indexes:
-        return self.extend_parted(PARTING.join([*texts, ""]))
+    def string(self, index: int) -> str:
+        return self.data[self.bounds.all[index] : self.bounds.all[index + 1] - 1].decode()
 
-    def extend_parted(self, texts: str) -> Indexes:
+    def extend(self, texts: Sequence[str]) -> Indexes:
+        return self.extend_parted(PARTING.join([*texts, ""]).encode())
+
+    def extend_parted(self, encoded: bytes) -> Indexes:
         """With strings that each have their `PARTING` already."""
-        encoded, first = texts.encode(), len(self.bounds) - 1
+        first = len(self.bounds) - 1
         self.bounds.extend(len(self.data) + 1 + np.flatnonzero(np.frombuffer(encoded, np.uint8) == ord(PARTING)))
         self.data += encoded
         return np.arange(first, len(self.bounds) - 1)
@@ -60,9 +65,23 @@ class Edits(NamedTuple):
     fields: Sequence[Field] = ()
 
 
+def _merged(fields: Sequence[Field], pool: Pool) -> list[Field]:
+    """With each run of fields that are the same strings for all edits made one."""
+    arrays = (np.asarray(field) for field in fields)
+    alike = (int(field.flat[0]) if field.size and field.min() == field.max() else field for field in arrays)
+    merged: list[Field] = []
+    for is_stock, run in groupby(alike, lambda field: isinstance(field, int) and field >= 0):
+        if not is_stock:
+            merged += run
+        elif text := "".join(pool.string(int(field)) for field in run):
+            merged.append(pool[text])
+    return merged
+
+
 def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Bytes:
     """`text` from `start`, edited, as UTF-8. Edits at one offset are made in the order of their groups."""
     source = np.frombuffer(text.encode(), np.uint8)
+    groups = [group._replace(fields=_merged(group.fields, pool)) for group in groups]
     starts, ends = np.concatenate([(group.starts, group.ends) for group in groups], axis=1)
     bounds = offsets(np.repeat([len(group.fields) for group in groups], [len(group.starts) for group in groups]))
     fields, used = np.empty(bounds[-1], np.int32), 0
@@ -89,23 +108,30 @@ def splice(
     strings: Bytes,
     string_bounds: Indexes,
 ) -> Bytes:
-    room = len(source)
+    room = len(source) + MOST_DIGITS * len(fields)
     for field in fields:
-        room += string_bounds[field + 1] - string_bounds[field] if field >= 0 else MOST_DIGITS
+        string = np.uintp(max(field, 0))
+        room += string_bounds[string + np.uintp(1)] - string_bounds[string]
     size: Whole = 0
     out, byte = np.empty(room, np.uint8), _onward(source, np.int64(0), read)
-    for edit in order:
+    for each in order:
+        edit = np.uintp(each)
         if starts[edit] < read:
             raise ValueError("edits overlap")
-        reached = _onward(source, byte, starts[edit] - read)
-        size = copy(source, byte, reached, out, size)
-        byte, read = _onward(source, reached, ends[edit] - starts[edit]), ends[edit]
-        for index in range(bounds[edit], bounds[edit + 1]):
-            field = fields[index]
+        # Most stretches are too short to be worth a call.
+        for _ in range(starts[edit] - read):
+            while True:
+                out[np.uintp(size)] = source[np.uintp(byte)]
+                size, byte = size + 1, byte + 1
+                if byte == len(source) or source[np.uintp(byte)] & 0xC0 != _CONTINUATION:
+                    break
+        byte, read = _onward(source, byte, ends[edit] - starts[edit]), ends[edit]
+        for index in range(np.uintp(bounds[edit]), np.uintp(bounds[edit + np.uintp(1)])):
+            field = np.int64(fields[index])
             if field > 0:
-                size = copy(strings, string_bounds[field], string_bounds[field + 1] - 1, out, size)
+                size = copy(strings, string_bounds[np.uintp(field)], string_bounds[np.uintp(field + 1)] - 1, out, size)
             elif field < 0:
-                size = write_number(-field // _WIDTHS, -field % _WIDTHS, out, size)
+                size = write_number(-field >> _WIDTH_BITS, -field & _WIDTHS - 1, out, size)
     return out[: copy(source, byte, len(source), out, size)]
 
 

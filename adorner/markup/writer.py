@@ -75,8 +75,8 @@ class _Tagging:
         prefix = self.survey.prefix
         end_tag = self._either(places.is_pc, f"</{prefix}pc>", f"</{prefix}w>") * places.is_new
         return [
-            Edits(places.closed, places.closed, _used([end_tag, after_word])),
-            Edits(places.opens, places.opened, _used(start_tag)),
+            Edits(places.closed, places.closed, [end_tag, after_word]),
+            Edits(places.opens, places.opened, start_tag),
             Edits(tags.starts[places.removed], tags.ends[places.removed]),
         ]
 
@@ -192,7 +192,3 @@ class _Tagging:
         scale = 10**_CERT_DIGITS
         thousandths = np.clip(np.rint(self.adornment.confidence * scale), 0, scale - 1).astype(np.int32)
         return self._number("cert", digits(thousandths, _CERT_DIGITS), "0.")
-
-
-def _used(fields: list[Field]) -> list[Field]:
-    return [field for field in fields if np.any(field)]

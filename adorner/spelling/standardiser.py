@@ -1,6 +1,6 @@
 """Writing out a standard spelling: its capitals, its apostrophe, and the safe rewrites for a word not in the list."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -16,12 +16,14 @@ def _rewrites(names: bool) -> tuple[regex.Pattern[str], list[tuple[regex.Pattern
     return regex.compile("|".join(row[0] for row in rows)), [(regex.compile(row[0]), row[1]) for row in rows]
 
 
+@lru_cache(maxsize=16)  # A word's candidates come together.
 def respelt(key: str, is_name: bool) -> str:
     """The lower-case standard spelling of a word that the model has no headword for."""
     any_rule, rules = _rewrites(is_name)
     if any_rule.search(key):
         for pattern, replacement in rules:
-            key = pattern.sub(replacement, key)
+            if pattern.search(key):  # Several times as quick as a `sub` that finds nothing.
+                key = pattern.sub(replacement, key)
     return key
 
 

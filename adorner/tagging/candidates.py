@@ -1,8 +1,12 @@
-"""A candidate reading as strings."""
+"""Candidate readings as strings."""
 
-from functools import partial
+from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
+import numpy as np
+
+from adorner.arrays import Array, distinct, objects
 from adorner.model import Model
 from adorner.spelling.inflections import POSSESSIVE_TAGS
 from adorner.spelling.lemmatiser import lemma_of
@@ -20,8 +24,14 @@ class Candidate(NamedTuple):
     tag: str
 
 
-_candidate = partial(tuple.__new__, Candidate)
-"""The class's own constructor is written in Python, and this runs once for every reading."""
+SPE, REG, LEM, TAG_NAME = range(4)
+Candidates = Array
+"""Strings: a row for each field of `Candidate`, and a column for each candidate."""
+
+
+def one_by_one(candidates: Candidates) -> Iterator[Candidate]:
+    # The class's own constructor is written in Python.
+    return map(tuple.__new__, repeat(Candidate), zip(*candidates.tolist(), strict=True))
 
 
 class Speaker:
@@ -29,34 +39,41 @@ class Speaker:
 
     def __init__(self, model: Model) -> None:
         self._is_nupos, self._tags, self._lemma_rules = model.is_nupos, model.facts.tags, model.facts.lemma_rules
-        self._label = model.tries.labels.restore_key
-        lexicon = model.lexicon
-        self._entry_regs, self._entry_lemmas = lexicon.entry_regs.data, lexicon.entry_lemmas.data
-        self._entry_tags, self._traits = lexicon.entry_tags.data, lexicon.tag_traits.tolist()
-        self._entries: dict[int, tuple[str, str, str]] = {}
+        self._lexicon, self._trie, self._traits = model.lexicon, model.tries.labels, model.lexicon.tag_traits.tolist()
+        self._tag_names = objects(self._tags)
+        self._labels, self._has_label = np.empty(len(self._trie), object), np.zeros(len(self._trie), np.bool_)
 
-    def candidate(self, spelling: str, entry: int, tag: int) -> Candidate:
-        if entry < 0:
+    def labels(self, spellings: Array, entries: Array, tags: Array) -> Array:
+        """The last three rows of `Candidates`."""
+        lexicon, listed = self._lexicon, np.flatnonzero(entries >= 0)
+        found, fits = np.empty((3, len(entries)), object), np.zeros(len(entries), np.bool_)
+        entries = entries[listed]
+        found[:2, listed] = self._strings(np.stack([lexicon.entry_regs[entries], lexicon.entry_lemmas[entries]]))
+        found[2], fits[listed] = self._tag_names[tags], lexicon.entry_tags[entries] == tags[listed]
+        if len(guessed := np.flatnonzero(~fits)):
+            columns = spellings[guessed].tolist(), found[0, guessed].tolist(), tags[guessed].tolist()
+            found[0, guessed], found[1, guessed] = map(objects, zip(*map(self._guessed, *columns), strict=True))
+        return found
+
+    def _strings(self, labels: Array) -> Array:
+        new = distinct(labels[~self._has_label[labels]])
+        self._labels[new] = np.fromiter(map(self._trie.restore_key, new.tolist()), object, len(new))
+        self._has_label[new] = True
+        return self._labels.take(labels)
+
+    def _guessed(self, spelling: str, listed: str | None, tag_number: int) -> tuple[str, str]:
+        """The standard spelling and lemma of a word that the lexicon has not `listed` with this tag, or at all."""
+        tag, traits = self._tags[tag_number], self._traits[tag_number]
+        if listed is not None:
+            reg = listed.replace(PIECE, "") or listed
+        elif self._is_nupos and traits & (PROPER | VERBATIM) != VERBATIM:
+            reg = respelt(key_of(spelling), nupos.is_name(tag))
+        else:
             reg = key_of(spelling)
-            if self._is_nupos and self._traits[tag] & (PROPER | VERBATIM) != VERBATIM:
-                reg = respelt(reg, nupos.is_name(self._tags[tag]))
-            return self._guessed(spelling, reg, tag)
-        labels = self._entries.get(entry)
-        if labels is None:
-            reg = lemma = self._label(self._entry_regs[entry])
-            if self._entry_lemmas[entry] != self._entry_regs[entry]:
-                lemma = self._label(self._entry_lemmas[entry])
-            labels = self._entries[entry] = (reg, lemma, self._tags[self._entry_tags[entry]])
-        if self._entry_tags[entry] == tag:
-            return _candidate((spelling, *labels))
-        return self._guessed(spelling, labels[0].replace(PIECE, "") or labels[0], tag)
-
-    def _guessed(self, spelling: str, reg: str, tag_number: int) -> Candidate:
-        tag = self._tags[tag_number]
         rules = self._lemma_rules.get(tag)
         lemma = lemma_of(reg, rules) if rules else reg
         if self._is_nupos and tag.startswith(POSSESSIVE_TAGS):
             reg = possessive(reg, lemma, plural="2" in tag)
-        if self._traits[tag_number] & PROPER and (self._is_nupos or not spelling.islower()):
+        if traits & PROPER and (self._is_nupos or not spelling.islower()):
             lemma = lemma[0].upper() + lemma[1:]
-        return _candidate((spelling, reg, lemma, tag))
+        return reg, lemma

@@ -7,7 +7,7 @@ import numpy as np
 from adorner.arrays import Array, offsets
 from adorner.compiled import compiled
 from adorner.passage import Flags, Ints, Kind
-from adorner.tagging.features import Attribute
+from adorner.tagging.features import OF_TYPE, Attribute
 from adorner.tagging.hmm import Lattice
 from adorner.tagging.languages import passages
 from adorner.tagging.vocabulary import Vocabulary
@@ -16,6 +16,9 @@ from adorner.tokens.shapes import CAPITAL, PUNCTUATION
 
 _DRAMA = 2
 """The least `STYLE` of a token with speakers near it."""
+_ATTRIBUTES = len(Attribute)
+_TILE = 128
+"""Few enough tokens that their types stay in the cache while each attribute is read."""
 _EVERY_TOKEN = slice(None)
 _LINE, _SENTENCE, _BLOCK = 1, 2, 3
 _REACH = 400
@@ -42,18 +45,31 @@ class Stretch(NamedTuple):
 
 def attributes_of(stretch: Stretch, vocabulary: Vocabulary, at: Array | slice = _EVERY_TOKEN) -> Ints:
     """What is known of tokens before sentences are."""
-    found: Ints = vocabulary.attributes.all.take(stretch.words[at], axis=0)
+    found = _by_attribute(vocabulary.attributes.all, stretch.words[at])
     places = stretch.line_starts * np.int8(_LINE)
     places[stretch.blocks[:-1]] = _BLOCK
-    found[:, Attribute.PLACE], found[:, Attribute.KIND] = places[at], stretch.kinds[at]
+    found[Attribute.PLACE], found[Attribute.KIND] = places[at], stretch.kinds[at]
+    return found
+
+
+@compiled
+def _by_attribute(of_types: Ints, words: Ints) -> Ints:
+    found = np.empty((_ATTRIBUTES, len(words)), np.int32)
+    for start in range(0, len(words), _TILE):
+        tile = words[start : start + _TILE]
+        for attribute in range(OF_TYPE):
+            row = found[attribute, start:]
+            for token in range(np.uintp(len(tile))):
+                row[token] = of_types[np.uintp(tile[token]), attribute]
+    found[OF_TYPE:] = 0
     return found
 
 
 def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocabulary) -> Lattice:
     """Fills in the rest of `attributes`."""
-    place = attributes[:, Attribute.PLACE]
+    place = attributes[Attribute.PLACE]
     place[1:][eos[:-1] & (place[1:] != _BLOCK)] = _SENTENCE
-    shape = attributes[:, Attribute.SHAPE].copy()
+    shape = attributes[Attribute.SHAPE]
     is_mark = shape == shapes.PUNCTUATION
     periods(attributes)
     habits(attributes)
@@ -63,13 +79,13 @@ def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocab
         boundary = np.where(place == _BLOCK, 2, np.roll(is_mark, 1))
         # `Exit Asotus` and `ha, ha, ha` are no sign of a foreign passage.
         spoken = (stretch.kinds != Kind.SPEAKER) & (stretch.kinds != Kind.STAGE)
-        spelling = attributes[:, Attribute.SPELLING].copy()
+        spelling = attributes[Attribute.SPELLING]
         heard = spoken & (spelling != np.roll(spelling, 1)) & (spelling != np.roll(spelling, 2))
         languages = passages(vocabulary.evidence.all, stretch.words, heard, _SWITCH_COSTS[boundary])
         foreign = (
             (languages > 0) & spoken & (shape & (shapes.PUNCTUATION | shapes.SYMBOL | shapes.DIGIT | shapes.DOT) == 0)
         )
-        foreign &= (shape & shapes.DAMAGED == 0) | (attributes[:, Attribute.LENGTH] > 3)
+        foreign &= (shape & shapes.DAMAGED == 0) | (attributes[Attribute.LENGTH] > 3)
         firsts[foreign], counts[foreign] = languages[foreign], 1
     return Lattice(stretch.blocks, firsts, offsets(counts), attributes, vocabulary.pool.all, vocabulary.emissions.all)
 
@@ -77,68 +93,71 @@ def lattice_of(stretch: Stretch, attributes: Ints, eos: Flags, vocabulary: Vocab
 def in_prose(stretch: Stretch, attributes: Ints) -> Flags:
     """Which tokens are in neither a play nor a block of verse."""
     is_verse = np.logical_or.reduceat(stretch.line_starts, stretch.blocks[:-1])
-    return np.asarray(np.repeat(~is_verse, np.diff(stretch.blocks)) & (attributes[:, Attribute.STYLE] < _DRAMA))
+    return np.asarray(np.repeat(~is_verse, np.diff(stretch.blocks)) & (attributes[Attribute.STYLE] < _DRAMA))
 
 
 @compiled
 def periods(attributes: Ints) -> None:
     """Fill in `PERIOD` and `STYLE` from the tokens within reach on either side."""
-    words = respelt = speakers = 0
-    for here in range(-_REACH, len(attributes)):
-        for other, sign in ((here + _REACH - 1, 1), (here - _REACH - 1, -1)):
-            if 0 <= other < len(attributes):
-                counted = sign * (attributes[other, Attribute.SHAPE.value] != PUNCTUATION)
-                words, respelt = words + counted, respelt + counted * attributes[other, Attribute.RESPELT.value]
-                speakers += sign * (attributes[other, Attribute.KIND.value] == Kind.SPEAKER)
-        if here >= 0:
-            share, period = (respelt + _USUAL_SHARE * _USUAL_WEIGHT) / (words + _USUAL_WEIGHT), 0
-            for bound in _PERIODS:
-                period += share > bound
-            attributes[here, Attribute.PERIOD.value] = period
-            attributes[here, Attribute.STYLE.value] = _DRAMA + (period > 0) if speakers else int(period >= _EARLY)
+    shape, kind = attributes[Attribute.SHAPE.value], attributes[Attribute.KIND.value]
+    is_respelt, size = attributes[Attribute.RESPELT.value], attributes.shape[1]
+    before = np.zeros((3, size + 2 * _REACH + 1), np.int32)
+    words, respelt, speakers = before[0], before[1], before[2]
+    for token in range(size + _REACH):
+        is_word, place = token < size and shape[token] != PUNCTUATION, token + _REACH
+        words[place + 1] = words[place] + is_word
+        respelt[place + 1] = respelt[place] + (is_word and is_respelt[token])
+        speakers[place + 1] = speakers[place] + (token < size and kind[token] == Kind.SPEAKER)
+    for here in range(np.uintp(size)):
+        last = here + np.uintp(2 * _REACH)
+        share = (respelt[last] - respelt[here] + _USUAL_SHARE * _USUAL_WEIGHT) / (
+            words[last] - words[here] + _USUAL_WEIGHT
+        )
+        period = 0
+        for bound in _PERIODS:
+            period += share > bound
+        is_drama = speakers[last] > speakers[here]
+        attributes[Attribute.PERIOD.value, here] = period
+        attributes[Attribute.STYLE.value, here] = _DRAMA + (period > 0) if is_drama else int(period >= _EARLY)
 
 
 @compiled
 def habits(attributes: Ints) -> None:
     """A name recurs, and has its capital even where the sentence does not ask for one."""
     uses, cases = np.zeros(_SPELLING_SLOTS, np.uint8), np.zeros(_SPELLING_SLOTS, np.uint8)
-    for token in range(len(attributes)):
-        slot = attributes[token, Attribute.SPELLING.value] & _SPELLING_SLOTS - 1
+    for token in range(np.uintp(attributes.shape[1])):
+        slot = attributes[Attribute.SPELLING.value, token] & _SPELLING_SLOTS - 1
         uses[slot] += uses[slot] < 5
-        is_inside = attributes[token, Attribute.PLACE.value] == 0
-        cases[slot] |= is_inside if attributes[token, Attribute.SHAPE.value] & CAPITAL else 2
-    for token in range(len(attributes)):
-        slot = attributes[token, Attribute.SPELLING.value] & _SPELLING_SLOTS - 1
-        attributes[token, Attribute.HABIT.value] = (uses[slot] > 1) * 4 + (uses[slot] > 4) * 8 + cases[slot]
+        is_inside = attributes[Attribute.PLACE.value, token] == 0
+        cases[slot] |= is_inside if attributes[Attribute.SHAPE.value, token] & CAPITAL else 2
+    for token in range(np.uintp(attributes.shape[1])):
+        slot = attributes[Attribute.SPELLING.value, token] & _SPELLING_SLOTS - 1
+        attributes[Attribute.HABIT.value, token] = (uses[slot] > 1) * 4 + (uses[slot] > 4) * 8 + cases[slot]
 
 
 @compiled
 def verbs_about(attributes: Ints) -> None:
     """Whether `go` is an infinitive can hang on a `will` or a `to` far outside a trigram's reach."""
+    tags, verbal = attributes[Attribute.TAG.value], attributes[Attribute.VERBAL.value]
+    shape, size = attributes[Attribute.SHAPE.value], attributes.shape[1]
     verb = governor = -1
-    marks_since_verb = marks_since_governor = verbs_between = 0
-    for here, token in enumerate(attributes):
-        if token[Attribute.PLACE.value] >= _SENTENCE:
+    name = marks_since_verb = marks_since_governor = verbs_between = 0
+    for here in range(size):
+        if attributes[Attribute.PLACE.value, here] >= _SENTENCE:
             verb = governor = -1
-        token[Attribute.VERB.value] = token[Attribute.GOVERNOR.value] = -2
-        if verb >= 0:
-            gap = min(here - verb, 4) + 5 * min(marks_since_verb, 2)
-            token[Attribute.VERB.value] = attributes[verb, Attribute.TAG.value] * 16 + gap
-        if governor >= 0:
-            is_common = attributes[governor, Attribute.EVIDENCE.value] >= _COMMON
-            name = attributes[governor, Attribute.TAG.value]
-            name = attributes[governor, Attribute.FORM.value] >> 3 if is_common else name
-            token[Attribute.GOVERNOR.value] = name * 8 + min(verbs_between, 2) + 3 * min(marks_since_governor, 1)
-        if token[Attribute.VERBAL.value] >= _LIKELY:
+        gap = min(here - verb, 4) + 5 * min(marks_since_verb, 2)
+        between = min(verbs_between, 2) + 3 * min(marks_since_governor, 1)
+        attributes[Attribute.VERB.value, here] = tags[verb] * 16 + gap if verb >= 0 else -2
+        attributes[Attribute.GOVERNOR.value, here] = name * 8 + between if governor >= 0 else -2
+        if verbal[here] >= _LIKELY:
             verb, marks_since_verb, verbs_between = here, 0, verbs_between + 1
-            verb_next = here + 1 < len(attributes) and attributes[here + 1, Attribute.VERBAL.value] >= _LIKELY
-            if token[Attribute.VERBAL.value] > _LIKELY or (verb_next and token[Attribute.EVIDENCE.value] >= _COMMON):
+            is_common = attributes[Attribute.EVIDENCE.value, here] >= _COMMON
+            if verbal[here] > _LIKELY or (is_common and here + 1 < size and verbal[here + 1] >= _LIKELY):
                 governor, marks_since_governor, verbs_between = here, 0, 0
-        if token[Attribute.SHAPE.value] == PUNCTUATION:
-            marks_since_verb, marks_since_governor = marks_since_verb + 1, marks_since_governor + 1
-    ahead = len(attributes) - 1
-    for here in range(len(attributes) - 1, -1, -1):
-        token = attributes[here]
-        token[Attribute.COMING.value] = attributes[ahead, Attribute.TAG.value] * 8 + min(ahead - here, 5)
-        if token[Attribute.VERBAL.value] >= _LIKELY or token[Attribute.SHAPE.value] == PUNCTUATION:
-            ahead = here
+                name = attributes[Attribute.FORM.value, here] >> 3 if is_common else tags[here]
+        is_mark = shape[here] == PUNCTUATION
+        marks_since_verb, marks_since_governor = marks_since_verb + is_mark, marks_since_governor + is_mark
+    ahead = size - 1
+    for here in range(size - 1, -1, -1):
+        attributes[Attribute.COMING.value, here] = tags[ahead] * 8 + min(ahead - here, 5)
+        ahead = here if (verbal[here] >= _LIKELY) | (shape[here] == PUNCTUATION) else ahead

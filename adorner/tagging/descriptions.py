@@ -7,7 +7,7 @@ import numpy as np
 from adorner.arrays import Array, lengths
 from adorner.model import Model
 from adorner.passage import Flags, Floats, Ints
-from adorner.tagging.features import Attribute, Key
+from adorner.tagging.features import OF_TYPE, Attribute, Key
 from adorner.tagging.hmm import ENTER, LEAVE
 from adorner.tagging.kinship import kinship
 from adorner.tagging.languages import NATIVE
@@ -61,13 +61,13 @@ def describe(model: Model, options: Options, starts: Ints, expected: Floats, loo
     forms = model.lexicon.entry_forms[options.entries[top[respelt]]].tolist()
     ends[respelt] = shapes.affixes(list(map(model.tries.keys.restore_key, forms)))
     shape = looked_up.variants.shapes[variant]
-    found = np.zeros((len(top), len(Attribute)), np.int32)
-    found[:, Attribute.SPELLING] = looked_up.affixes[variant, shapes.WHOLE]
-    found[:, Attribute.SHAPE] = shape
-    found[:, Attribute.EVIDENCE] = np.searchsorted([1e-4, 3e-3, 0.05, 0.5, 1.5, 5, 30, 500], expected)
-    found[:, Attribute.SUFFIX1 : Attribute.SUFFIX4 + 1] = ends[:, shapes.SUFFIXES : shapes.SUFFIXES + 4]
-    found[:, Attribute.PREFIX2 : Attribute.PREFIX3 + 1] = ends[:, shapes.PREFIX_2 : shapes.PREFIX_3 + 1]
-    found[:, Attribute.LENGTH] = np.minimum(lengths(looked_up.keys)[variant], 10)
+    found = np.zeros((OF_TYPE, len(top)), np.int32)
+    found[Attribute.SPELLING] = looked_up.affixes[variant, shapes.WHOLE]
+    found[Attribute.SHAPE] = shape
+    found[Attribute.EVIDENCE] = np.searchsorted([1e-4, 3e-3, 0.05, 0.5, 1.5, 5, 30, 500], expected)
+    found[Attribute.SUFFIX1 : Attribute.SUFFIX4 + 1] = ends[:, shapes.SUFFIXES : shapes.SUFFIXES + 4].T
+    found[Attribute.PREFIX2 : Attribute.PREFIX3 + 1] = ends[:, shapes.PREFIX_2 : shapes.PREFIX_3 + 1].T
+    found[Attribute.LENGTH] = np.minimum(lengths(looked_up.keys)[variant], 10)
     found = redescribe(model, found, options, starts)
 
     traits = model.lexicon.tag_traits[options.states[:, 0]]
@@ -76,15 +76,15 @@ def describe(model: Model, options: Options, starts: Ints, expected: Floats, loo
     likelihoods[:, NATIVE] = native + likelihoods[:, NATIVE] * 0.1
     logs = np.log(likelihoods + 1e-37)
     evidence = np.clip(logs - logs[:, [NATIVE]], -_SURE, _SURE)
-    found[:, Attribute.LANGUAGE] = np.searchsorted([-4, 0, 3, 6], evidence[:, 1:].max(axis=1, initial=-_SURE))
+    found[Attribute.LANGUAGE] = np.searchsorted([-4, 0, 3, 6], evidence[:, 1:].max(axis=1, initial=-_SURE))
     if not model.is_nupos:
-        found[:, Attribute.KIN] = kinship(model, looked_up.keys, looked_up.seen)[variant]
-    found[:, Attribute.LANGUAGE] += 8 * (looked_up.known[variant] & (looked_up.seen[variant] == 0))
+        found[Attribute.KIN] = kinship(model, looked_up.keys, looked_up.seen)[variant]
+    found[Attribute.LANGUAGE] += 8 * (looked_up.known[variant] & (looked_up.seen[variant] == 0))
     # Names, numerals and abbreviations stand in any language.
     named = np.maximum(_share(options, starts, traits & PROPER > 0), 0.7 * (shape & shapes.CAPITAL > 0))
     evidence *= 1 - 0.8 * named[:, None]
     neutral = shape & (shapes.DIGIT | shapes.DOT | shapes.PUNCTUATION | shapes.SYMBOL | shapes.DAMAGED) > 0
-    evidence[neutral | (found[:, Attribute.LENGTH] == 1) & (shape & shapes.CAPITAL == 0)] = 0
+    evidence[neutral | (found[Attribute.LENGTH] == 1) & (shape & shapes.CAPITAL == 0)] = 0
     return found, evidence
 
 
@@ -96,14 +96,14 @@ def redescribe(model: Model, attributes: Ints, options: Options, starts: Ints) -
     # A rare word's own weights would be noise, and crowd the table; its tag stands in for it.
     entries = options.entries[top]
     forms = np.where(entries >= 0, model.lexicon.entry_counts[entries].sum(axis=1), 0) >= _FEWEST_FOR_FEATURES
-    forms |= (options.origins[top] == COMPOSED) & (attributes[:, Attribute.EVIDENCE] >= 7)
-    forms &= attributes[:, Attribute.SHAPE] & shapes.DIGIT == 0
-    attributes[:, Attribute.FORM] = np.where(forms, options.forms[top], tags[top])
-    attributes[:, Attribute.TAG] = options.states[top, 1]
-    attributes[:, Attribute.TAGS] = np.add.reduceat(likely, top) & 0x7FFFFFFF
-    attributes[:, Attribute.RESPELT] = options.respelt[top] & (traits[top] & VERBATIM == 0)
+    forms |= (options.origins[top] == COMPOSED) & (attributes[Attribute.EVIDENCE] >= 7)
+    forms &= attributes[Attribute.SHAPE] & shapes.DIGIT == 0
+    attributes[Attribute.FORM] = np.where(forms, options.forms[top], tags[top])
+    attributes[Attribute.TAG] = options.states[top, 1]
+    attributes[Attribute.TAGS] = np.add.reduceat(likely, top) & 0x7FFFFFFF
+    attributes[Attribute.RESPELT] = options.respelt[top] & (traits[top] & VERBATIM == 0)
     verbal = model.lexicon.tag_traits[options.states[:, 1]] & VERB > 0
-    attributes[:, Attribute.VERBAL] = np.searchsorted([0.1, 0.4, 0.9], _share(options, starts, verbal))
+    attributes[Attribute.VERBAL] = np.searchsorted([0.1, 0.4, 0.9], _share(options, starts, verbal))
     return attributes
 
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, Whole
+from adorner.arrays import Array, Whole, warm
 from adorner.compiled import compiled, inner
 from adorner.passage import Floats, Ints
 from adorner.tagging.hmm import LEAVE, Lattice
 
 
 class Attribute(IntEnum):
-    """Columns of `Lattice.attributes`. Stored models name them by number, so new ones go at the end."""
+    """Rows of `Lattice.attributes`. Stored models name them by number, so new ones go at the end."""
 
     NOTHING = 0
     SPELLING = auto()
@@ -56,6 +56,10 @@ class Attribute(IntEnum):
     """How often the word has been seen with a dot of its own."""
     STYLE = auto()
     """Drama or not, and in earlier or later spelling."""
+
+
+OF_TYPE = Attribute.PLACE.value
+"""How many attributes a word type has."""
 
 
 class Key(IntEnum):
@@ -108,17 +112,20 @@ def features_of(attributes: Ints, blocks: Ints, templates: Ints) -> Features:
         reach = max(reach, abs(templates[feature, 2 + 2 * slot]))
     places = np.empty(blocks[-1] - blocks[0], np.uint32)
     width = len(places) + reach * (len(blocks) - 2)
-    # An odd number of cache lines apart, or the rows would drive each other out of the cache.
-    columns = np.full((attributes.shape[1], (width + 2 * reach | 31) + 17), -1, np.int32)
+    rows = np.full((len(attributes), width + 2 * reach), -1, np.int32)
     for block in range(len(blocks) - 1):
-        for token in range(np.uintp(blocks[block]), np.uintp(blocks[block + 1])):
-            place = places[np.int64(token) - blocks[0]] = np.int64(token) - blocks[0] + reach * block
-            for column in range(np.uintp(attributes.shape[1])):
-                columns[column, np.uintp(place + reach)] = attributes[token, column]
+        first, count = np.int64(blocks[block]), np.uintp(blocks[block + 1] - blocks[block])
+        place = first - blocks[0] + reach * block
+        for token in range(count):
+            places[first - blocks[0] + np.int64(token)] = place + np.int64(token)
+        for attribute in range(len(attributes)):
+            source, target = attributes[attribute, first:], rows[attribute, place + reach :]
+            for token in range(count):
+                target[token] = source[token]
     hashes = np.empty((len(templates), width), np.uint32)
-    for feature, row in enumerate(templates):
-        first, second = columns[row[1], reach + row[2] :], columns[row[3], reach + row[4] :]
-        _hash(feature, first, second, columns[row[5], reach + row[6] :], hashes[feature])
+    for feature, slots in enumerate(templates):
+        a, b = rows[slots[1], reach + slots[2] :], rows[slots[3], reach + slots[4] :]
+        _hash(feature, a, b, rows[slots[5], reach + slots[6] :], hashes[feature])
     return Features(hashes, places)
 
 
@@ -158,6 +165,7 @@ def score_tokens(
 def score(lattice: Lattice, weights: Weights) -> Floats:
     """The log weight of every candidate of every token."""
     scores, blocks = np.empty(lattice.starts[-1], np.float32), lattice.blocks
+    warm(weights.values, (len(scores) - len(lattice.firsts)) * len(weights.templates))
     for start, end in runs_of(blocks, _TOKENS_AT_ONCE):
         first, last = blocks[[start, end]].tolist()
         features = features_of(lattice.attributes, blocks[start : end + 1], weights.templates)

@@ -34,6 +34,7 @@ class Lattice(NamedTuple):
     starts: Ints
     """Where each token's candidates begin in an array of scores, and so how many it has."""
     attributes: Ints
+    """A row for each `Attribute`, and a column for each token."""
     candidates: Ints
     emissions: Floats
 

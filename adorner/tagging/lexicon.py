@@ -1,5 +1,6 @@
 """What the model knows of words: how often each spelling has had each reading."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from adorner.arrays import Array
@@ -49,3 +50,7 @@ class Guesser(NamedTuple):
 def key_of(spelling: str) -> str:
     """The string under which a spelling is looked up."""
     return spelling.lower().replace("’", "'")
+
+
+def keys_of(spellings: Sequence[str]) -> list[str]:
+    return key_of("\n".join(spellings)).split("\n") if spellings else []

@@ -67,6 +67,11 @@ def classic(fine: str, reg: str, lemma: str, adjective_nouns: Container[str]) ->
     return adjective_noun if lemma in adjective_nouns else plain
 
 
+def depends_on_word(fine: str) -> bool:
+    """Whether `classic` needs more than the tag."""
+    return fine == ABBREVIATION or len(set(_classic_names(fine))) > 1
+
+
 @cache
 def _classic_names(fine: str) -> tuple[str, str]:
     plain = fine.partition(":")[2] or tagsets.convert(fine, "nupos3", "nupos")

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, compress, islice
+from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, Numbering, Rows, lengths, offsets, ranges
+from adorner.arrays import Array, Rows, lengths, objects, offsets, ranges
 from adorner.model import Model
 from adorner.passage import Floats, Ints
+from adorner.register import Strings
 from adorner.resources import table
 from adorner.spelling.search import room_for
 from adorner.tagging import composites
-from adorner.tagging.candidates import Candidate, Speaker
+from adorner.tagging.candidates import LEM, REG, SPE, TAG_NAME, Candidate, Candidates, Speaker, one_by_one
 from adorner.tagging.descriptions import Options, describe, pool_rows, redescribe
-from adorner.tagging.features import Attribute, Key
-from adorner.tagging.lexicon import PIECE, key_of
+from adorner.tagging.features import OF_TYPE, Key
+from adorner.tagging.lexicon import PIECE, key_of, keys_of
 from adorner.tagging.lookup import Lookup, look_up, numbers_in, sightings
 from adorner.tagging.proposals import COMPOSED, ENTRY, MOST_CANDIDATES, ORIGIN, TAG, VARIANT, propose
 from adorner.tagging.user_words import UserWord
@@ -34,18 +36,26 @@ def _commoner_marks() -> dict[str, str]:
     return {mark: commoner for commoner, marks in table("punctuation.tsv") for mark in marks.split()}
 
 
+class _Variants(NamedTuple):
+    spellings: list[str]
+    by_language: list[int]
+    """The likeliest of them in each."""
+
+
 class Vocabulary:
     """Word types and their candidates. Row 0 of the pool is a block's edge, and row n is a word of language n."""
 
     def __init__(self, model: Model, user_words: Mapping[str, list[UserWord]] | None = None) -> None:
         self.model, self._is_nupos = model, model.is_nupos
-        self.words = Numbering()
-        self.attributes = Rows(np.int32, len(Attribute))
+        self.words = Strings()
+        self.attributes = Rows(np.int32, OF_TYPE)
         self.spans = Rows(np.int32, 2)
         """Each type's first row in the pool, and how many it has."""
         self.evidence = Rows(np.float32, len(model.languages.unlisted))
         """Each type's log odds of being of each language rather than the model's own."""
         self.known = Rows(np.bool_)
+        self.is_varied = Rows(np.bool_)
+        """Whether a type stands for other spellings than itself."""
         self.pool = Rows(np.int32, max(Key) + 1)
         self.emissions = Rows(np.float32)
         self.pieces = Rows(np.int8)
@@ -54,15 +64,17 @@ class Vocabulary:
         self._looked_up_spans = Rows(np.int32, 2)
         """The spans before any composing, so that a word's parts read the same whenever they were first met."""
         self._shares = Rows(np.float32)
+        self._dotted = Rows(np.float32, 2)
         self._expected = Rows(np.float32)
-        self._variants: dict[int, list[str]] = {}
-        self._foreign_variants: dict[int, Array] = {}
+        self._spellings = Rows(object)
+        self._variants: dict[int, _Variants] = {}
         self._composed: dict[int, Candidate] = {}
         self._user_words = user_words or {}
         self._speaker, self._room = Speaker(model), room_for(model.speller)
         self._tag_numbers = {tag: number for number, tag in enumerate(model.facts.tags)}
         self._tag_states = np.array([self._states(tag) for tag in model.facts.tags], np.int32)
-        fixed = [Candidate("", "", "", tag) for tag in ("", *model.facts.foreign_tags)]
+        self._fixed_tags = objects(["", *model.facts.foreign_tags])
+        fixed = [Candidate("", "", "", tag) for tag in self._fixed_tags]
         self._append_composed(fixed, np.ones(len(fixed), np.float32), np.zeros(len(fixed), np.bool_))
 
     def numbers(self, words: Sequence[str]) -> Ints:
@@ -72,24 +84,25 @@ class Vocabulary:
             self._learn(len(self.spans))
         return numbers
 
-    def candidates(self, words: Array, rows: Array) -> list[Candidate]:
+    def candidates(self, words: Array, rows: Array) -> Candidates:
         """Each word read as a row of the pool."""
-        strings, speak, variants, found = self.words.strings, self._speaker.candidate, self._variants, []
-        languages = len(self.model.facts.foreign_tags)
-        columns = (words, rows, *self.proposals.all[rows, : VARIANT + 1].T)
-        for word, row, entry, tag, variant in zip(*(column.tolist() for column in columns), strict=True):
-            spellings = variants.get(word)
-            if row <= languages:
-                spelling = spellings[self._foreign_variants[word][row]] if spellings else strings[word]
-                found.append(Candidate(spelling, key := key_of(spelling), key, self._composed[row].tag))
-            elif tag < 0:
-                found.append(self._composed[row])
-            elif spellings:
-                # A file without `spe` is read by the same rule, so that all profiles agree.
-                _, reg, lemma, name = speak(spellings[variant], entry, tag)
-                found.append(Candidate(most_like(reg, spellings), reg, lemma, name))
-            else:
-                found.append(speak(strings[word], entry, tag))
+        found = np.empty((len(Candidate._fields), len(rows)), object)
+        entries, tags, variants = self.proposals.all.take(rows, axis=0).T[: VARIANT + 1]
+        is_foreign, is_proposed = rows < len(self._fixed_tags), tags >= 0
+        varied = np.flatnonzero(self.is_varied.all[words] & (is_foreign | is_proposed))
+        options = list(map(self._variants.__getitem__, words[varied].tolist()))
+        found[SPE] = self._spellings.all.take(words)
+        for place, each in zip(varied.tolist(), options, strict=True):
+            found[SPE, place] = each.spellings[each.by_language[rows[place]] if is_foreign[place] else variants[place]]
+        proposed, foreign = np.flatnonzero(is_proposed), np.flatnonzero(is_foreign)
+        found[REG:, proposed] = self._speaker.labels(found[SPE, proposed], entries[proposed], tags[proposed])
+        found[REG, foreign] = found[LEM, foreign] = objects(keys_of(found[SPE, foreign].tolist()))
+        found[TAG_NAME, foreign] = self._fixed_tags[rows[foreign]]
+        # A file without `spe` is read by the same rule, so that all profiles agree.
+        for place, each in compress(zip(varied.tolist(), options, strict=True), is_proposed[varied].tolist()):
+            found[SPE, place] = most_like(found[REG, place], each.spellings)
+        if len(composed := np.flatnonzero(~is_foreign & ~is_proposed)):
+            found.T[composed] = np.array(list(map(self._composed.__getitem__, rows[composed].tolist())), object)
         return found
 
     def tag(self, row: int) -> str:
@@ -98,26 +111,37 @@ class Vocabulary:
 
     def spellings(self, words: Array) -> list[str]:
         """Where a word may stand for several, the first."""
-        strings, variants = self.words.strings, self._variants
-        return [variants[word][0] if word in variants else strings[word] for word in words.tolist()]
+        spellings: list[str] = self._spellings.all.take(words).tolist()
+        return spellings
 
     def seen(self, spellings: Sequence[str]) -> Floats:
         """How often the model has met each spelling; a user's own counts as often."""
-        keys = list(map(key_of, spellings))
+        keys = keys_of(spellings)
         counts = sightings(self.model.lexicon, numbers_in(self.model.tries.keys, keys))
         if own := self._user_words:
             counts[[each in own or key in own for each, key in zip(spellings, keys, strict=True)]] = 1000
         return counts
 
+    def seen_with_dot(self, words: Array) -> tuple[Floats, Floats]:
+        """`seen` for some types' spellings with a dot after them, and without."""
+        self._dotted.extend(np.full((len(self.spans) - len(self._dotted), 2), -1))
+        new = words[self._dotted.all[words, 0] < 0]
+        spellings = self.spellings(new)
+        self._dotted.all[new] = self.seen([f"{each}." for each in spellings] + spellings).reshape(2, -1).T
+        dotted, bare = self._dotted.at(words, 0, 1)
+        return dotted, bare
+
     def _learn(self, first: int) -> None:
         model, words = self.model, self.words.strings[first:]
         odd = [place for place, word in enumerate(words) if not word.isascii() or LIKE in word]
         variants = {place: each for place in odd if (each := self._stands_for(words[place])) != [words[place]]}
-        counts = np.ones(len(words), np.int32)
-        counts[list(variants)] = lengths(list(variants.values()))
-        for place in reversed(variants):
-            words[place : place + 1] = variants[place]
-        looked_up = look_up(model, words, offsets(counts), _commoner_marks() if model.is_nupos else {})
+        counts, is_varied = np.ones(len(words), np.int32), np.zeros(len(words), np.bool_)
+        counts[list(variants)], is_varied[list(variants)] = lengths(list(variants.values())), True
+        spellings = np.repeat(objects(words), counts)
+        spellings[np.repeat(is_varied, counts)] = objects(list(chain.from_iterable(variants.values())))
+        self._spellings.extend(spellings[offsets(counts)[:-1]])
+        self.is_varied.extend(is_varied)
+        looked_up = look_up(model, spellings.tolist(), offsets(counts), _commoner_marks() if model.is_nupos else {})
         parts = model.lexicon, model.guesser, model.speller
         proposals, shares, starts, expected = propose(*parts, looked_up.variants, self._room)
         options = self._options(proposals, shares, np.diff(starts), looked_up)
@@ -125,14 +149,14 @@ class Vocabulary:
         self._looked_up_spans.extend(self.spans.all[first:])
         self._append(options, proposals)
         attributes, evidence = describe(model, options, starts, expected, looked_up)
-        self.attributes.extend(attributes)
+        self.attributes.extend(attributes.T)
         self.evidence.extend(evidence)
         self.known.extend(np.maximum.reduceat(looked_up.known, looked_up.variants.starts[:-1]))
         self._expected.extend(expected)
         bounds = looked_up.variants.starts.tolist()
         for place, each in variants.items():
-            self._variants[first + place] = each
-            self._foreign_variants[first + place] = looked_up.likelihoods[bounds[place] : bounds[place + 1]].argmax(0)
+            likelihoods = looked_up.likelihoods[bounds[place] : bounds[place + 1]]
+            self._variants[first + place] = _Variants(each, likelihoods.argmax(0).tolist())
         self._compose(first, looked_up)
 
     def _stands_for(self, word: str) -> list[str]:
@@ -177,7 +201,7 @@ class Vocabulary:
         firsts, counts = self._looked_up_spans.all[words].T
         words, rows = np.repeat(words, counts), ranges(firsts, counts)
         weights = self._shares.all[rows].astype(float) * self._expected.all[words] + 1e-30
-        pairs = zip(self.candidates(words, rows), weights.tolist(), strict=True)
+        pairs = zip(one_by_one(self.candidates(words, rows)), weights.tolist(), strict=True)
         return (list(islice(pairs, count)) for count in counts.tolist())
 
     def _compose(self, first: int, looked_up: Lookup) -> None:
@@ -199,14 +223,15 @@ class Vocabulary:
         self.spans.all[words] = np.stack([starts[:-1] + len(self.pool), counts], axis=1)
         respelt = np.array([each.reg.replace(PIECE, "") != key_of(each.spe) for each in candidates])
         options = self._append_composed(candidates, np.array(shares, np.float32), respelt)
-        self.attributes.all[words] = redescribe(self.model, self.attributes.all[words], options, starts)
+        self.attributes.all[words] = redescribe(self.model, self.attributes.all[words].T, options, starts).T
 
     def _plans(self, first: int, looked_up: Lookup) -> Iterator[tuple[int, composites.Plan]]:
         starts = looked_up.variants.starts[:-1]
         shapes, seen = looked_up.variants.shapes[starts], looked_up.seen[starts]
         spellings = self.spellings(first + np.arange(len(starts)))
         odd = composites.may_be_composite(spellings, shapes, seen) & self._is_nupos
-        named = np.array([NAMED in word for word in self.words.strings[first : first + len(starts)]], np.bool_)
+        named = self.is_varied.all[first : first + len(starts)].copy()
+        named[named] = [NAMED in self.words.strings[first + place] for place in np.flatnonzero(named).tolist()]
         for place in np.flatnonzero(odd | named | bool(self._user_words)).tolist():
             if plan := composites.user_plan(spellings[place], self._user_words):
                 self.known.all[first + place], self.evidence.all[first + place, 1:] = True, -9

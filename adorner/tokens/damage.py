@@ -22,7 +22,7 @@ def with_likenesses(tokens: Ints, types: Types) -> Ints:
     vocabulary, words = types.vocabulary, types.words(tokens)
     counts = np.bincount(words)
     present = np.flatnonzero(counts)
-    shape, evidence, tag = vocabulary.attributes.all[present][:, [Attribute.SHAPE, Attribute.EVIDENCE, Attribute.TAG]].T
+    shape, evidence, tag = vocabulary.attributes.at(present, Attribute.SHAPE, Attribute.EVIDENCE, Attribute.TAG)
     is_damaged = shape & (shapes.DAMAGED | shapes.SYMBOL) == shapes.DAMAGED
     if not is_damaged.any():
         return tokens
@@ -30,7 +30,7 @@ def with_likenesses(tokens: Ints, types: Types) -> Ints:
     recurs = (counts[present] > 1) | (shape & shapes.CAPITAL > 0)
     order = np.flatnonzero(recurs & (shape & (shapes.DAMAGED | shapes.APOSTROPHE | shapes.PUNCTUATION) == 0))
     # Ties must not fall to the order of the types, which depends on what was read before.
-    hashes = vocabulary.attributes.all[present[order], Attribute.SPELLING]
+    hashes = vocabulary.attributes.column(Attribute.SPELLING)[present[order]]
     order = order[np.lexsort((evidence[order], shape[order], hashes, -counts[present[order]]))]
     whole, damaged = vocabulary.spellings(present[order]), vocabulary.spellings(present[is_damaged])
     fits = first_fits(*end_to_end(damaged), *end_to_end(whole))

@@ -26,12 +26,12 @@ def _titles(kind: str) -> Ints:
 def with_names(tokens: Ints, blocks: Array, types: Types) -> Ints:
     """The tokens' types, with those of titled names changed for ones that can only be names."""
     words, vocabulary = types.words(tokens), types.vocabulary
-    forms = vocabulary.attributes.all[words[:-1], Attribute.FORM]
+    forms = vocabulary.attributes.column(Attribute.FORM)[words[:-1]]
 
     def after(kind: str) -> Array:
         """The places of the plain words that follow such a title in its block."""
         found = np.setdiff1d(np.flatnonzero(np.isin(forms, _titles(kind))) + 1, blocks)
-        shape, length = vocabulary.attributes.all[words[found]][:, [Attribute.SHAPE, Attribute.LENGTH]].T
+        shape, length = vocabulary.attributes.at(words[found], Attribute.SHAPE, Attribute.LENGTH)
         return np.asarray(found[(shape <= shapes.CAPITAL) & (length > 2)])
 
     places = np.union1d(_strange(words, after("strange"), types), _capitalised(words, after("capitalised"), types))
@@ -40,7 +40,7 @@ def with_names(tokens: Ints, blocks: Array, types: Types) -> Ints:
 
 def _strange(words: Ints, places: Array, types: Types) -> Array:
     found, times = np.unique(words[places], return_counts=True)
-    shape, evidence = types.vocabulary.attributes.all[found][:, [Attribute.SHAPE, Attribute.EVIDENCE]].T
+    shape, evidence = types.vocabulary.attributes.at(found, Attribute.SHAPE, Attribute.EVIDENCE)
     is_new = ~types.vocabulary.known.all[found] & ((shape == shapes.CAPITAL) | (evidence <= _UNKNOWN))
     is_strange = is_new | (times > 1) & (evidence <= _RARE)
     if not is_strange.any():
@@ -50,11 +50,11 @@ def _strange(words: Ints, places: Array, types: Types) -> Array:
 
 def _capitalised(words: Ints, places: Array, types: Types) -> Array:
     tags = types.vocabulary.model.facts.tags
-    columns = types.vocabulary.attributes.all[words[places]][:, [Attribute.SHAPE, Attribute.EVIDENCE, Attribute.TAG]]
+    columns = types.vocabulary.attributes.at(words[places], Attribute.SHAPE, Attribute.EVIDENCE, Attribute.TAG)
     is_name = [
         shape == shapes.CAPITAL
         and not tags[tag].startswith("n")
         and (evidence < _COMMON or (tags[tag].startswith(_OPEN_CLASSES) and ":" not in tags[tag]))
-        for shape, evidence, tag in columns.tolist()
+        for shape, evidence, tag in columns.T.tolist()
     ]
     return places[np.array(is_name, np.bool_)]

@@ -17,8 +17,9 @@ _NUMERAL = rf"(?:[ivxlcdmj{MARKS}]+|[IVXLCDMJ{MARKS}]+)"
 _SHORT_WORD = "(?:a|a[mnst]|[bhmw]e|[bm]y|[dgnst]o|i[fnst]|o[fhnr]|u[ps])"
 _TOKEN = regex.compile(
     rf"""
+    [ ]?+ (
       [a-zA-Zſ{SOFT_HYPHEN}]++(?![^ ,;:?!)/])             # most words, at once
-    | [ ,;:()/]
+    | [,;:()/]
     | (?<![\d.]) \.{_NUMERAL} (?:\.{_NUMERAL})* (?=\.|(?<=[ ]\.\w+)[ ,/])  # .xiij. less its last dot
     | [MCDmcd]{_NUMERAL}? (?:\.{_NUMERAL}){{1,5}} (?![\p{{L}}•])           # M.CCCC.lxxxiii
     | \p{{L}} (?:\.\p{{L}}(?=\.))++                       # i.e
@@ -30,7 +31,8 @@ _TOKEN = regex.compile(
     | [〈〈][^ 〉〉]{{1,40}}[〉〉]
     | \.{{2,}} | [—–-]{{2,}}
     | [{MARKS}]++
-    | \X
+    | \p{{GCB=Prepend}} | \X                              # never a space
+    )
     """,
     regex.VERBOSE,
 )
@@ -42,7 +44,7 @@ _APOSTROPHES = "'’"
 
 
 def pieces(text: str, is_word: Callable[[str], bool]) -> list[str]:
-    """The text cut into tokens, single spaces and bare marks. A word's dot is a piece of its own."""
+    """The text, less its single spaces, cut into tokens and bare marks. A word's dot is a piece of its own."""
     found: list[str] = _TOKEN.findall(text)
     if "'" in text or "’" in text:
         return [

@@ -39,7 +39,7 @@ class Questions(NamedTuple):
     @property
     def subjects(self) -> Ints:
         """The attributes of the tokens asked about."""
-        return self.lattice.attributes[1 :: len(_WINDOW)]
+        return self.lattice.attributes[:, 1 :: len(_WINDOW)]
 
     @property
     def noes(self) -> Ints:
@@ -60,10 +60,10 @@ def _questions(stretch: Stretch, vocabulary: Vocabulary, sites: Array, context: 
         (near >= 0) & (near < len(context)) & (places >= stretch.blocks[block - 1]) & (places < stretch.blocks[block])
     )
     attributes = attributes_of(stretch, vocabulary, places.ravel())
-    attributes[~inside.ravel()] = -1
+    attributes[:, ~inside.ravel()] = -1
     blocks, starts = offsets(np.full(len(sites), len(_WINDOW))), offsets(np.tile(1 + (_WINDOW == 0), len(sites)))
     return Questions(
-        Lattice(blocks, np.ones(len(attributes), np.int32), starts, attributes, _NO_YES, np.zeros(3, np.float32))
+        Lattice(blocks, np.ones(places.size, np.int32), starts, attributes, _NO_YES, np.zeros(3, np.float32))
     )
 
 
@@ -79,15 +79,15 @@ def dot_questions(
     questions = _questions(stretch, vocabulary, sites, np.arange(len(stretch.words)))
     words, which = np.unique(stretch.words[sites], return_inverse=True)
     spellings = vocabulary.spellings(words)
-    dotted, bare = vocabulary.seen([f"{spelling}." for spelling in spellings]), vocabulary.seen(spellings)
+    dotted, bare = vocabulary.seen_with_dot(words)
     odds = np.searchsorted([0.01, 0.1, 0.5, 2, 10], dotted / (bare + 0.1)) + 1
-    questions.subjects[:, Attribute.ABBREVIATED] = np.where(dotted > 0, odds, 0)[which]
+    questions.subjects[Attribute.ABBREVIATED] = np.where(dotted > 0, odds, 0)[which]
     if Kind.SPEAKER in stretch.kinds:
-        questions.subjects[:, Attribute.HABIT] = _in_full(stretch, sites, spellings, vocabulary)[which]
+        questions.subjects[Attribute.HABIT] = _in_full(stretch, sites, spellings, vocabulary)[which]
     listed = np.array([key_of(each) in abbreviations or each[1:2] == "." for each in spellings], np.bool_)
     if not vocabulary.model.is_nupos:
         return questions, listed[which]
-    shape = vocabulary.attributes.all[words, Attribute.SHAPE]
+    shape = vocabulary.attributes.column(Attribute.SHAPE)[words]
     # `I.` and `di.` may well be words; `xi.` and `viij.` are not.
     unlike_word = (lengths(spellings) > 1) & (bare < 50 * dotted + 100)
     listed |= (shape & shapes.DIGIT > 0) | (shape & shapes.ROMAN > 0) & unlike_word
@@ -96,26 +96,26 @@ def dot_questions(
 
 def _cites(questions: Questions, vocabulary: Vocabulary) -> Flags:
     """`Iohn. 5.` and `Wilhel. de pon.` in a note. The labelled texts have too few notes to learn this from."""
-    word, after = questions.subjects, questions.lattice.attributes[3 :: len(_WINDOW), Attribute.SHAPE]
-    is_verbatim = vocabulary.model.lexicon.tag_traits[word[:, Attribute.TAG]] & VERBATIM > 0
-    capital, numbered = word[:, Attribute.SHAPE] & shapes.CAPITAL > 0, (after > 0) & (after & shapes.DIGIT > 0)
-    unlike_word = is_verbatim | (word[:, Attribute.EVIDENCE] < 4)
-    in_note = word[:, Attribute.KIND] == Kind.NOTE
+    word, after = questions.subjects, questions.lattice.attributes[Attribute.SHAPE, 3 :: len(_WINDOW)]
+    is_verbatim = vocabulary.model.lexicon.tag_traits[word[Attribute.TAG]] & VERBATIM > 0
+    capital, numbered = word[Attribute.SHAPE] & shapes.CAPITAL > 0, (after > 0) & (after & shapes.DIGIT > 0)
+    unlike_word = is_verbatim | (word[Attribute.EVIDENCE] < 4)
+    in_note = word[Attribute.KIND] == Kind.NOTE
     return np.asarray(in_note & (numbered & (capital | unlike_word) | unlike_word & (after & ~shapes.ROMAN == 0)))
 
 
 def ends_on_a_name(questions: Questions) -> Flags:
     """`their king named Peda.` The plays would have any strange name before a dot be a speaker's, cut short."""
-    word, rows = questions.subjects, questions.lattice.attributes
-    before, after = rows[:: len(_WINDOW), Attribute.SHAPE], rows[3 :: len(_WINDOW), Attribute.SHAPE]
-    in_prose = (word[:, Attribute.KIND] == Kind.TEXT) & (before == 0) & (word[:, Attribute.LENGTH] > 3)
+    word, shape = questions.subjects, questions.lattice.attributes[Attribute.SHAPE]
+    before, after = shape[:: len(_WINDOW)], shape[3 :: len(_WINDOW)]
+    in_prose = (word[Attribute.KIND] == Kind.TEXT) & (before == 0) & (word[Attribute.LENGTH] > 3)
     ends_block = after < 0
-    return np.asarray(in_prose & (ends_block | (word[:, Attribute.ABBREVIATED] == 0) & (after & shapes.CAPITAL > 0)))
+    return np.asarray(in_prose & (ends_block | (word[Attribute.ABBREVIATED] == 0) & (after & shapes.CAPITAL > 0)))
 
 
 def _in_full(stretch: Stretch, sites: Array, spellings: list[str], vocabulary: Vocabulary) -> Array:
     """`Ball.` is an abbreviation if the play has a `Ballio`, and less likely one if it has `Ball` with no dot."""
-    named = vocabulary.attributes.all[stretch.words, Attribute.SHAPE] & shapes.CAPITAL > 0
+    named = vocabulary.attributes.column(Attribute.SHAPE)[stretch.words] & shapes.CAPITAL > 0
     undotted = named.copy()
     undotted[sites] = False
     names = [*sorted(set(map(str.lower, vocabulary.spellings(distinct(stretch.words[named]))))), ""]
@@ -145,7 +145,7 @@ def _among(marks: Ints, characters: str) -> Flags:
 
 def end_questions(stretch: Stretch, attributes: Ints, touching: Flags, vocabulary: Vocabulary) -> Ends:
     """`touching` says which tokens have no space before them, which tells a straight quote that closes."""
-    shape = attributes[:, Attribute.SHAPE].copy()
+    shape = attributes[Attribute.SHAPE]
     at = np.flatnonzero(shape == shapes.PUNCTUATION)
     words, marks = distinct(stretch.words[at]), np.zeros(len(shape), np.int32)
     points = code_points("".join(spelling[0] for spelling in vocabulary.spellings(words)))
@@ -157,7 +157,7 @@ def end_questions(stretch: Stretch, attributes: Ints, touching: Flags, vocabular
     open_places = np.append(np.flatnonzero(~closes), len(closes))
     last_tokens = open_places[np.searchsorted(open_places, stops, side="right")] - 1
     questions = _questions(stretch, vocabulary, stops, np.flatnonzero(kept))
-    questions.subjects[:, Attribute.COMING] = last_tokens > stops
+    questions.subjects[Attribute.COMING] = last_tokens > stops
     return Ends(questions, stops, last_tokens, marks)
 
 
@@ -166,12 +166,9 @@ def sentence_ends(stretch: Stretch, attributes: Ints, ends: Ends, vocabulary: Vo
     eos = np.zeros(len(marks), np.bool_)
     eos[ends.last_tokens[ends.questions.answers(model.ends)]] = True
     at = np.flatnonzero(marks[:-1])
-    following = attributes[at + 1]
-    is_name = model.lexicon.tag_traits[following[:, Attribute.TAG]] & PROPER > 0
+    tag, shape, length = (attributes[each][at + 1] for each in (Attribute.TAG, Attribute.SHAPE, Attribute.LENGTH))
     capital_next = np.zeros(len(marks), np.bool_)
-    capital_next[at] = (
-        (following[:, Attribute.SHAPE] & shapes.CAPITAL > 0) & (following[:, Attribute.LENGTH] > 1) & ~is_name
-    )
+    capital_next[at] = (shape & shapes.CAPITAL > 0) & (length > 1) & (model.lexicon.tag_traits[tag] & PROPER == 0)
     is_pilcrow = _among(marks, _PILCROWS)
     eos |= (marks == ord(_VIRGULE)) & capital_next | np.roll(is_pilcrow & capital_next, -1)
     eos &= ~is_pilcrow

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from adorner.arrays import Array, code_points, from_code_points, offsets, ranges
+from adorner.arrays import Array, code_points, distinct, offsets, ranges
 from adorner.passage import Passage
 from adorner.resources import table
 from adorner.tagging.context import Stretch
@@ -15,7 +15,7 @@ from adorner.tokens import shapes
 from adorner.tokens.damage import with_likenesses
 from adorner.tokens.names import with_names
 from adorner.tokens.stops import dot_questions, ends_on_a_name, listed_abbreviations
-from adorner.tokens.types import Tokens, Types
+from adorner.tokens.types import Tokens, Types, points_of
 
 _SIEVE = 4093
 """Pairs of words are sifted by their remainder first, which is quicker than looking each up."""
@@ -58,7 +58,7 @@ class Tokeniser:
     def stretch(self, passage: Passage, tokens: Tokens) -> Stretch:
         firsts = np.searchsorted(tokens.starts, passage.block_starts)
         sizes = np.diff(firsts, append=len(tokens.starts))
-        newlines = np.flatnonzero(code_points(passage.text) == ord("\n"))
+        newlines = np.flatnonzero(points_of(passage.text) == ord("\n"))
         line_starts = np.zeros(len(tokens.starts) + 1, np.bool_)
         line_starts[np.searchsorted(tokens.starts, newlines)] = True
         kinds = np.repeat(passage.block_kinds, sizes).astype(np.int32)
@@ -67,11 +67,13 @@ class Tokeniser:
     def _cut(self, passage: Passage) -> Tokens:
         starts, ends = passage.given_starts, passage.given_ends
         if not len(starts):
-            return self.types.cut(passage.text)
-        points = code_points(passage.text)
-        points[ranges(starts, ends - starts)] = ord(" ")
-        rest = self.types.cut(from_code_points(points))
+            return self.types.cut(points_of(passage.text))
         given = Tokens(starts, ends, self.types.of_spans(passage.text, starts, ends), np.ones(len(starts), np.bool_))
+        points = points_of(passage.text).copy()
+        points[ranges(starts, ends - starts)] = ord(" ")
+        rest = self.types.cut(points)
+        if not len(rest.starts):
+            return given
         both = Tokens._make(np.concatenate(pair) for pair in zip(given, rest, strict=True))
         return both.at(np.argsort(both.starts, kind="stable"))
 
@@ -81,8 +83,8 @@ class Tokeniser:
             return tokens
         opens = np.ones(len(tokens.starts), np.bool_)
         opens[firsts + 1] = False
-        joined = tokens.at(opens)._replace(ends=tokens.ends[np.roll(opens, -1)])
-        new = np.unique(np.cumsum(opens)[firsts] - 1)
+        joined = Tokens(tokens.starts[opens], tokens.ends[np.roll(opens, -1)], tokens.types[opens], tokens.given[opens])
+        new = distinct(firsts - np.searchsorted(np.sort(firsts), firsts))
         joined.types[new] = self.types.of_spans(passage.text, joined.starts[new], joined.ends[new])
         return joined
 
@@ -108,10 +110,10 @@ class Tokeniser:
 
     def _shapes(self, tokens: Tokens) -> Array:
         words = self.types.words(tokens.types)
-        return np.asarray(self.vocabulary.attributes.all[words, Attribute.SHAPE])
+        return np.asarray(self.vocabulary.attributes.column(Attribute.SHAPE)[words])
 
     def _among(self, tokens: Tokens, marks: str) -> Array:
-        types = [self.types.tokens.get(mark, -1) for mark in marks]
+        types = self.types.tokens.of(marks).tolist()
         return np.flatnonzero(np.logical_or.reduce([tokens.types == each for each in types]) & ~tokens.given)
 
     def _after_words(self, tokens: Tokens, places: Array) -> Array:
@@ -145,7 +147,7 @@ class Tokeniser:
         if not self.vocabulary.model.is_nupos:
             return np.empty(0, np.intp)
         words = self.types.words(tokens.types)
-        forms, halves = np.pad(self.vocabulary.attributes.all[:, Attribute.FORM].take(words), (1, 2)), _halves()
+        forms, halves = np.pad(self.vocabulary.attributes.column(Attribute.FORM)[words], (1, 2)), _halves()
         pairs = forms[1:-2].astype(np.int64) << 32 | forms[2:-1]
         known = np.array(list(halves))
         likely = np.flatnonzero(np.bincount(known % _SIEVE, minlength=_SIEVE).take(pairs % _SIEVE))
@@ -173,6 +175,6 @@ class Tokeniser:
         words = self.types.words(wholes)
         rows, counts = self.vocabulary.spans.all[words].T
         in_two = np.repeat(np.arange(len(wholes)), counts)[self.vocabulary.pieces.all[ranges(rows, counts)] == 2]
-        strings = self.types.tokens.strings
-        one_token = [each for each in np.unique(in_two).tolist() if len(self.types.cut(strings[wholes[each]])[0]) == 1]
+        spelt = {each: self.types.tokens.strings[wholes[each]] for each in distinct(in_two).tolist()}
+        one_token = [each for each, whole in spelt.items() if len(self.types.cut(code_points(whole)).types) == 1]
         return np.asarray(firsts[np.isin(which, one_token)])

@@ -1,17 +1,20 @@
 """Tokens as arrays, and the types that they are instances of."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, Numbering, Rows, code_points, from_code_points, lengths, ranges
+from adorner.arrays import Array, Rows, code_points, from_code_points, lengths, offsets, ranges
 from adorner.compiled import compiled
 from adorner.passage import Flags, Ints
+from adorner.register import Register, Strings
 from adorner.tagging.vocabulary import LIKE, Vocabulary
 from adorner.tokens.conventions import written_out
 from adorner.tokens.patterns import MARKS, pieces
+
+_MOST_CHUNKS = 400_000
 
 
 class Tokens(NamedTuple):
@@ -31,43 +34,42 @@ class Tokens(NamedTuple):
         return np.asarray(self.starts == np.roll(self.ends, 1))
 
 
+@lru_cache(maxsize=1)
+def points_of(text: str) -> Ints:
+    """Kept, since each step of tokenising asks for those of the same passage. They are not to be changed."""
+    return code_points(text)
+
+
 @cache
 def _spaces() -> Flags:
     return np.array([chr(point).isspace() for point in range(0x3002)])
 
 
 @compiled
-def number_chunks(text: Ints, spaces: Flags, table: Array, known: int) -> tuple[Ints, Ints, Ints]:
-    """Each chunk's number and start, and the spans of those that `table` lacked. It must be under half full.
-
-    A slot holds a chunk's number beneath 40 bits of its hash; other bits of the hash choose the slot.
-    """
-    numbers, starts = np.empty(len(text) // 2 + 1, np.int32), np.empty(len(text) // 2 + 1, np.int32)
-    new, count, added, start, mixed = np.empty((len(numbers), 2), np.int32), 0, 0, 0, np.int64(0)
-    for place in range(len(text) + 1):
-        if place < len(text) and not spaces[np.uintp(min(text[place], len(spaces) - 1))]:
-            mixed = (mixed ^ mixed >> 29 & 0x7FFFFFFFF ^ text[place] + 1) * 0x5851F42D4C957F2D
-            continue
-        if place > start:
-            mixed = (mixed ^ mixed >> 32 & 0xFFFFFFFF) * 0x5851F42D4C957F2D
-            slot, mark = (mixed ^ mixed >> 40) & len(table) - 1, mixed >> 24 | 1
-            while table[slot] and table[slot] >> 24 != mark:
-                slot = (slot + 1) & len(table) - 1
-            if not table[slot]:
-                table[slot], new[added, 0], new[added, 1] = mark << 24 | known + added, start, place
-                added += 1
-            numbers[count], starts[count] = table[slot] & 0xFFFFFF, start
-            count += 1
-        start, mixed = place + 1, np.int64(0)
-    return numbers[:count], starts[:count], new[:added]
+def chunks_of(text: Ints, spaces: Flags) -> tuple[Ints, Ints]:
+    """Where each run of text between spaces starts and ends."""
+    edges, count, after_space = np.empty(len(text) + 2, np.int32), 0, True
+    for place in range(np.uintp(len(text))):
+        is_space = spaces[np.uintp(min(text[place], len(spaces) - 1))]
+        edges[np.uintp(count)] = place
+        count, after_space = count + (is_space != after_space), is_space
+    edges[count] = len(text)
+    return edges[0:count:2].copy(), edges[1 : count + 1 : 2].copy()
 
 
-def _parted(points: Ints, starts: Array, ends: Array, parting: int) -> Ints:
-    """Some spans of a text, each followed by one parting character."""
-    sizes = ends - starts + 1
-    spans: Ints = points.take(ranges(starts, sizes), mode="clip")
-    spans[np.cumsum(sizes) - 1] = parting
-    return spans
+@compiled
+def _laid_out(chunks: Ints, starts: Ints, bounds: Ints, pieces: Ints) -> tuple[Ints, Ints, Ints]:
+    """The start, end and type of each piece of these chunks."""
+    count = 0
+    for chunk in chunks:
+        count += bounds[np.uintp(chunk + 1)] - bounds[np.uintp(chunk)]
+    found, token = np.empty((3, count), np.int32), np.uintp(0)
+    for place, chunk in enumerate(chunks):
+        for piece in range(np.uintp(bounds[np.uintp(chunk)]), np.uintp(bounds[np.uintp(chunk + 1)])):
+            found[0, token], found[1, token] = starts[place] + pieces[piece, 0], starts[place] + pieces[piece, 1]
+            found[2, token] = pieces[piece, 2]
+            token += np.uintp(1)
+    return found[0], found[1], found[2]
 
 
 class Types:
@@ -75,14 +77,14 @@ class Types:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.tokens = Numbering()
+        self.tokens = Strings()
         self._words = Rows(np.int32)
-        self._forget_chunks(0)
+        self._forget_chunks()
 
-    def _forget_chunks(self, room: int) -> None:
+    def _forget_chunks(self) -> None:
         """A chunk is a run of text between spaces. Each distinct one is cut into tokens once."""
-        self._chunk_table = np.zeros(1 << max(room.bit_length(), 20), np.int64)
-        self._chunk_spans, self._chunk_pieces = Rows(np.int32, 2), Rows(np.int32, 3)
+        self._chunks, self._chunk_bounds, self._chunk_pieces = Register(), Rows(np.int32), Rows(np.int32, 3)
+        self._chunk_bounds.extend(np.zeros(1))
 
     def words(self, types: Ints) -> Ints:
         if new := self.tokens.strings[len(self._words) :]:
@@ -91,13 +93,10 @@ class Types:
         return self._words.all.take(types)
 
     def of_spans(self, text: str, starts: Array, ends: Array) -> Ints:
-        """Only the distinct ones are made into strings. Each is hashed with the next character, so none is empty."""
-        points = _parted(code_points(text), starts, ends + 1, -1) + 1
-        table = np.zeros(2 << len(starts).bit_length(), np.int64)
-        numbers, places, new = number_chunks(points, np.array([True, False]), table, 0)
-        firsts = np.searchsorted(places, new[:, 0])
-        spans = [text[start:end] for start, end in zip(starts[firsts].tolist(), ends[firsts].tolist(), strict=True)]
-        return self.tokens.of([span if span.isalpha() else " ".join(span.split()) for span in spans]).take(numbers)
+        numbers, new = self.tokens.of_spans(points_of(text), starts, ends)
+        spans = [text[start:end] for start, end in zip(starts[new].tolist(), ends[new].tolist(), strict=True)]
+        self.tokens.strings += [span if span.isalpha() else " ".join(span.split()) for span in spans]
+        return numbers
 
     def tied(self, tokens: Ints, places: Array, tie: str, words: Iterable[str]) -> Ints:
         """The tokens' types, with each at `places` tied to a word by `LIKE` or `NAMED`, in place of any earlier tie."""
@@ -109,34 +108,28 @@ class Types:
     def seen(self, token: str) -> float:
         return float(self.vocabulary.seen(written_out([token], self.vocabulary.model.is_nupos))[0])
 
-    def cut(self, text: str) -> Tokens:
+    def cut(self, points: Ints) -> Tokens:
         """The tokens of a text as its characters give them."""
-        if 2 * len(self._chunk_spans) + len(text) >= len(self._chunk_table):
-            self._forget_chunks(4 * len(text))
-        points = code_points(text)
-        chunks, chunk_starts, new = number_chunks(points, _spaces(), self._chunk_table, len(self._chunk_spans))
+        if len(self._chunks) > _MOST_CHUNKS:
+            self._forget_chunks()
+        starts, ends = chunks_of(points, _spaces())
+        chunks, new = self._chunks.of_spans(points, starts, ends)
         if len(new):
-            self._learn(" " + from_code_points(_parted(points, new[:, 0], new[:, 1], ord(" "))))
-        firsts, counts = self._chunk_spans.all.take(chunks, axis=0).T
-        offset, length, types = self._chunk_pieces.all.take(ranges(firsts, counts), axis=0).T
-        starts = np.repeat(chunk_starts, counts) + offset
-        return Tokens(starts, starts + length, types.copy(), np.zeros(len(types), np.bool_))
+            self._learn(points, starts[new], ends[new] - starts[new])
+        found = _laid_out(chunks, starts, self._chunk_bounds.all, self._chunk_pieces.all)
+        return Tokens(*found, np.zeros(len(found[0]), np.bool_))
 
-    def _learn(self, text: str) -> None:
-        """`text` has the chunks with a space on either side of each."""
-        found = pieces(text, lambda word: self.seen(word) >= 3)
-        sizes = lengths(found)
-        starts = np.cumsum(sizes) - sizes
-        # A grapheme that begins with a space is a stray accent; the space is not part of it.
-        points = code_points(text)
-        spaced = points[starts] == ord(" ")
-        chunk = np.cumsum(spaced) - 1
-        is_ink = ~np.isin(points, code_points(f" {MARKS}"))
-        kept = np.flatnonzero(np.logical_or.reduceat(is_ink, starts))
-        for place in kept[spaced[kept]].tolist():
-            found[place] = found[place][1:]
-        types = self.tokens.of(list(map(found.__getitem__, kept.tolist())))
-        offset = starts + spaced - (starts[spaced] + 1)[chunk]
-        counts = np.bincount(chunk[kept], minlength=chunk[-1])
-        self._chunk_spans.extend(np.stack([np.cumsum(counts) - counts + len(self._chunk_pieces), counts], axis=1))
-        self._chunk_pieces.extend(np.stack([offset[kept], (sizes - spaced)[kept], types], axis=1))
+    def _learn(self, points: Ints, firsts: Array, sizes: Array) -> None:
+        """Cut the chunks that have these places and sizes in a text."""
+        letters, bounds = points.take(ranges(firsts, sizes)), offsets(sizes)
+        found = pieces(from_code_points(np.insert(letters, bounds, ord(" "))), lambda word: self.seen(word) >= 3)
+        edges = offsets(lengths(found))
+        is_ink = np.logical_and.reduce([letters != ord(mark) for mark in MARKS])
+        kept = np.flatnonzero(np.logical_or.reduceat(is_ink, edges[:-1]))
+        starts, ends = edges[kept], edges[kept + 1]
+        types, new = self.tokens.of_spans(letters, starts, ends)
+        self.tokens.strings += map(found.__getitem__, kept[new].tolist())
+        counts = np.diff(np.searchsorted(starts, bounds))
+        origins = np.repeat(bounds[:-1], counts)
+        self._chunk_bounds.extend(np.cumsum(counts) + len(self._chunk_pieces))
+        self._chunk_pieces.extend(np.stack([starts - origins, ends - origins, types], axis=1))

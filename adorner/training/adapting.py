@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from adorner import tagsets
 from adorner.model import Model
 from adorner.tagging import nupos
+from adorner.tagging.candidates import one_by_one
 from adorner.tagging.lexicon import PIECE, key_of
 from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens.conventions import written_out
@@ -86,15 +88,16 @@ def _entries(vocabulary: Vocabulary, labels: list[Label], corrected: set[int]) -
     """Each label as the lexicon would hold it, with what it leaves open taken from the model's own candidates."""
     model = vocabulary.model
     spellings = [each or "•" for each in written_out([label.spelling for label in labels], model.is_nupos)]
+    words = vocabulary.numbers(spellings)
+    tags = [_with_use(label) if model.is_nupos and label.tag else label.tag for label in labels]
+    rows = np.array(list(map(partial(_fitting_row, vocabulary), words.tolist(), labels, tags)), np.intp)
+    candidates = one_by_one(vocabulary.candidates(words[rows >= 0], rows[rows >= 0]))
     found: list[Entry | None] = []
-    for number, (label, word) in enumerate(zip(labels, vocabulary.numbers(spellings).tolist(), strict=True)):
+    for number, (label, tag, row) in enumerate(zip(labels, tags, rows.tolist(), strict=True)):
+        own = next(candidates) if row >= 0 else None
         if not label.tag or not belongs_in_lexicon(label.spelling, model):
             found.append(None)
             continue
-        first, count = vocabulary.spans.all[word].tolist()
-        tag = _with_use(label) if model.is_nupos else label.tag
-        rows = [row for row in range(first, first + count) if _fits(vocabulary.tag(row), label.tag, tag)]
-        own = vocabulary.candidates(np.array([word]), np.array(rows[:1]))[0] if rows else None
         # A standard spelling that is the spelling itself may only be the corpus's silence.
         silent = label.reg in ("", key_of(label.spelling)) and number not in corrected
         if own and silent and label.lemma.lower() in ("", own.lem.lower()):
@@ -102,6 +105,12 @@ def _entries(vocabulary: Vocabulary, labels: list[Label], corrected: set[int]) -
         else:
             found.append(Entry(label.reg, own.tag if own else tag, label.lemma or label.reg) if label.reg else None)
     return found
+
+
+def _fitting_row(vocabulary: Vocabulary, word: int, label: Label, tag: str) -> int:
+    """The word's likeliest candidate with the label's tag, or -1."""
+    first, count = vocabulary.spans.all[word].tolist()
+    return next((row for row in range(first, first + count) if _fits(vocabulary.tag(row), label.tag, tag)), -1)
 
 
 def _with_use(label: Label) -> str:

@@ -74,7 +74,7 @@ class Examiner:
 
     def _dots(self, stretch: Stretch, attributes: Ints, spellings: list[str], which: Array) -> Example:
         """With the dots taken off the words that own them, as the tokeniser first meets them."""
-        vocabulary, shape = self._vocabulary, attributes[:, Attribute.SHAPE]
+        vocabulary, shape = self._vocabulary, attributes[Attribute.SHAPE]
         dot = vocabulary.numbers(["."])[0]
         stems = vocabulary.numbers([each.removesuffix(".") or each for each in spellings])[which]
         owns = shape & shapes.DOT > 0
@@ -84,7 +84,7 @@ class Examiner:
         parted = Stretch(
             words, offsets(1 + owns)[stretch.blocks], stretch.kinds[source], stretch.line_starts[source] & ~added
         )
-        shape = vocabulary.attributes.all[words, Attribute.SHAPE]
+        shape = vocabulary.attributes.column(Attribute.SHAPE)[words]
         sites = np.flatnonzero((words[1:] == dot) & (shape[:-1] != shapes.PUNCTUATION))
         return _answered(dot_questions(parted, sites, vocabulary, self._abbreviations)[0], added[sites + 1])
 

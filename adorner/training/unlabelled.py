@@ -13,6 +13,7 @@ from adorner.errors import AdornerError
 from adorner.model import Model
 from adorner.passage import Ints
 from adorner.pipeline import Options, adorn_file
+from adorner.tagging.candidates import one_by_one
 from adorner.tagging.context import Stretch, attributes_of, lattice_of
 from adorner.tagging.features import score
 from adorner.tagging.hmm import probabilities
@@ -61,7 +62,8 @@ def reestimated(base: Model, corpus: Corpus, report: Report) -> Model:
     unknown = vocabulary.seen(vocabulary.spellings(words)) == 0
     kept = unknown & (met[words] >= _FEWEST_TOKENS) & (counts > _SURE * met[words])
     tags = set(base.facts.tags)
-    for each, count in zip(vocabulary.candidates(words[kept], rows[kept]), counts[kept].tolist(), strict=True):
+    candidates = one_by_one(vocabulary.candidates(words[kept], rows[kept]))
+    for each, count in zip(candidates, counts[kept].tolist(), strict=True):
         if each.tag in tags and belongs_in_lexicon(each.spe, base):
             tally.add(each.spe, Entry(each.reg, each.tag, each.lem), _WEIGHT * count)
     found = abbreviations_in_raw(corpus, lambda word: vocabulary.seen([word])[0])

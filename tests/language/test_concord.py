@@ -18,7 +18,7 @@ def heeded(sentence, lead=2.0):
     states = np.array([0, *np.concatenate(options)], np.int32)
     starts, scores = offsets(np.array([len(each) for each in options])), [[0, -lead][: len(each)] for each in options]
     pool, scores = np.tile(states[:, None], 8), np.concatenate(scores).astype(np.float32)
-    blocks, attributes = offsets(np.array([len(options)])), np.zeros((len(options), 1), np.int32)
+    blocks, attributes = offsets(np.array([len(options)])), np.zeros((1, len(options)), np.int32)
     lattice = Lattice(blocks, starts[:-1] + 1, starts, attributes, pool, np.zeros(len(pool), np.float32))
     even = Transitions(np.zeros((len(TAGS),) * 2, np.int32), np.zeros((len(TAGS),) * 2, np.float32))
     chosen, eos = viterbi(lattice, scores, even), np.arange(len(options)) == len(options) - 1

@@ -9,6 +9,7 @@ import pytest
 
 from adorner.arrays import code_points, end_to_end, offsets
 from adorner.passage import Kind
+from adorner.register import Register, Strings
 from adorner.spelling.alphabet import letters_of
 from adorner.spelling.search import RARITY_STEP, room_for, search
 from adorner.tagging.context import habits, periods, verbs_about
@@ -18,7 +19,7 @@ from adorner.tagging.languages import passages
 from adorner.tagging.proposals import COMMONEST
 from adorner.tokens.damage import first_fits
 from adorner.tokens.shapes import CAPITAL, PUNCTUATION, SUFFIXES, WHOLE, affixes
-from adorner.tokens.types import number_chunks
+from adorner.tokens.types import chunks_of
 from adorner.training.gradient import Example, Pace, blank_weights, refined
 from adorner.training.rewrites import LetterTree, fit_rewrites, speller_of
 from adorner.training.templates import templates
@@ -32,7 +33,7 @@ def random_lattice(random, sizes):
     pool = random.integers(1, STATES, (12, 8)).astype(np.int32)
     pool[0] = 0
     firsts, counts = random.integers(1, 9, tokens).astype(np.int32), random.integers(1, 4, tokens)
-    attributes = random.integers(0, 3, (tokens, 30)).astype(np.int32)
+    attributes = random.integers(0, 3, (30, tokens)).astype(np.int32)
     emissions = random.normal(size=12).astype(np.float32)
     return Lattice(offsets(np.array(sizes)), firsts, offsets(counts), attributes, pool, emissions)
 
@@ -81,7 +82,7 @@ def test_scores_are_sums_of_hashed_weights():
             total = lattice.emissions[row]
             for mixed, (key, *slots) in enumerate(features.tolist(), 1):
                 for column, offset in zip(slots[::2], slots[1::2], strict=True):
-                    value = int(lattice.attributes[token + offset, column]) if token + offset in block else -1
+                    value = int(lattice.attributes[column, token + offset]) if token + offset in block else -1
                     mixed = (mixed ^ value) * 0x5851F42D4C957F2D % 2**64
                 total += 0.5 * values[((mixed >> 32) + int(lattice.candidates[row, key])) % 256]
             assert found[lattice.starts[token] + each] == pytest.approx(total, abs=1e-4)
@@ -90,10 +91,10 @@ def test_scores_are_sums_of_hashed_weights():
 def test_training_learns_a_rule_that_counts_cannot_see():
     random = np.random.default_rng(0)
     pool = np.array([[0] * 8, [1] * 8, [2] * 8], np.int32)
-    attributes = random.integers(0, 2, (600, 30)).astype(np.int32)
+    attributes = random.integers(0, 2, (30, 600)).astype(np.int32)
     blocks, firsts = offsets(np.full(60, 10)), np.ones(600, np.int32)
     lattice = Lattice(blocks, firsts, offsets(np.full(600, 2)), attributes, pool, np.zeros(3, np.float32))
-    wanted = attributes[:, 2]
+    wanted = attributes[2]
     _, counted = fit_transitions([trigrams_in(wanted + 1, wanted + 1, blocks)], 3, "2")
     example = Example(lattice, (wanted[:, None] == [0, 1]).ravel())
     weights, transitions = refined([example], blank_weights(templates("tag:form"), 8), counted, Pace(3, 0.2), print)
@@ -150,14 +151,23 @@ def test_hashes_never_change_since_stored_models_hold_them():
 
 def test_chunks_are_numbered_as_a_dictionary_would():
     random = np.random.default_rng(0)
-    spaces, table, numbers = np.array([chr(point).isspace() for point in range(40)]), np.zeros(1 << 14, np.int64), {}
-    for _ in range(3):
-        text = "".join(random.choice(list("abſ𝄞  \n"), 4000))
+    spaces, register, numbers = np.array([chr(point).isspace() for point in range(40)]), Register(), {}
+    for size in (0, 1, 4000, 4000, 2_000_000, 4000):
+        text = "".join(random.choice(list("abcdefghijkſ𝄞 \n"), size).tolist())
         before, spans = len(numbers), [match.span() for match in re.finditer(r"\S+", text)]
         expected = [numbers.setdefault(text[start:end], len(numbers)) for start, end in spans]
-        found, starts, new = number_chunks(code_points(text), spaces, table, before)
-        assert (found.tolist(), starts.tolist()) == (expected, [start for start, _ in spans])
-        assert [text[start:end] for start, end in new] == list(numbers)[before:]
+        starts, ends = chunks_of(code_points(text), spaces)
+        assert list(zip(starts.tolist(), ends.tolist(), strict=True)) == spans
+        found, new = register.of_spans(code_points(text), starts, ends)
+        assert found.tolist() == expected
+        assert [text[slice(*spans[each])] for each in new.tolist()] == list(numbers)[before:]
+
+
+def test_strings_are_kept_in_the_order_of_their_numbers():
+    strings = Strings()
+    assert strings.of(["loue", "", "loue", "Loue"]).tolist() == [0, 1, 0, 2]
+    assert strings.of(["Loue", "ſo"]).tolist() == [2, 3]
+    assert strings.strings == ["loue", "", "Loue", "ſo"]
 
 
 def test_damaged_words_fit_as_patterns_would():
@@ -171,12 +181,12 @@ def test_damaged_words_fit_as_patterns_would():
 
 
 def test_period_and_style_are_those_of_the_tokens_within_reach():
-    random, tokens = np.random.default_rng(0), np.zeros((3000, len(Attribute)), np.int32)
+    random, tokens = np.random.default_rng(0), np.zeros((len(Attribute), 3000), np.int32)
     is_word, respelt = random.random(3000) < 0.8, random.random(3000) < np.linspace(0, 0.7, 3000) ** 2
-    tokens[:, Attribute.SHAPE], tokens[:, Attribute.RESPELT] = ~is_word * PUNCTUATION, respelt
-    tokens[500, Attribute.KIND] = Kind.SPEAKER
+    tokens[Attribute.SHAPE], tokens[Attribute.RESPELT] = ~is_word * PUNCTUATION, respelt
+    tokens[Attribute.KIND, 500] = Kind.SPEAKER
     periods(tokens)
-    for here, (period, style) in enumerate(tokens[:, [Attribute.PERIOD, Attribute.STYLE]].tolist()):
+    for here, (period, style) in enumerate(tokens[[Attribute.PERIOD, Attribute.STYLE]].T.tolist()):
         near = slice(max(here - 400, 0), here + 400)
         share = ((respelt & is_word)[near].sum() + 0.8) / (is_word[near].sum() + 10)
         assert period == np.searchsorted([0.012, 0.03, 0.06, 0.12, 0.22, 0.35], share)
@@ -185,22 +195,22 @@ def test_period_and_style_are_those_of_the_tokens_within_reach():
 
 def test_habits_tell_a_recurring_name_from_a_word_that_opens_sentences():
     words = ["And", "Iohn", "and", "Iohn", "But", "Iohn", "Iohn", "Iohn"]
-    tokens = np.zeros((len(words), len(Attribute)), np.int32)
-    tokens[:, Attribute.SPELLING] = affixes([each.lower() for each in words])[:, WHOLE]
-    tokens[:, Attribute.SHAPE], tokens[[0, 4], Attribute.PLACE] = [CAPITAL * each.istitle() for each in words], 2
+    tokens = np.zeros((len(Attribute), len(words)), np.int32)
+    tokens[Attribute.SPELLING] = affixes([each.lower() for each in words])[:, WHOLE]
+    tokens[Attribute.SHAPE], tokens[Attribute.PLACE, [0, 4]] = [CAPITAL * each.istitle() for each in words], 2
     habits(tokens)
     often, twice, in_lower_case, capital_inside = 8, 4, 2, 1
-    assert tokens[[0, 1, 4], Attribute.HABIT].tolist() == [twice + in_lower_case, often + twice + capital_inside, 0]
+    assert tokens[Attribute.HABIT, [0, 1, 4]].tolist() == [twice + in_lower_case, often + twice + capital_inside, 0]
 
 
 def test_a_verb_knows_what_governs_it():
     # he will go , and bring . Then
-    tokens = np.zeros((8, len(Attribute)), np.int32)
-    tokens[:, Attribute.TAG], tokens[:, Attribute.FORM] = range(10, 18), range(80, 144, 8)
-    tokens[:, Attribute.VERBAL], tokens[:, Attribute.EVIDENCE] = [0, 3, 2, 0, 0, 2, 0, 0], 8
-    tokens[[3, 6], Attribute.SHAPE], tokens[[0, 7], Attribute.PLACE] = PUNCTUATION, 2
+    tokens = np.zeros((len(Attribute), 8), np.int32)
+    tokens[Attribute.TAG], tokens[Attribute.FORM] = range(10, 18), range(80, 144, 8)
+    tokens[Attribute.VERBAL], tokens[Attribute.EVIDENCE] = [0, 3, 2, 0, 0, 2, 0, 0], 8
+    tokens[Attribute.SHAPE, [3, 6]], tokens[Attribute.PLACE, [0, 7]] = PUNCTUATION, 2
     verbs_about(tokens)
     will, go, one_mark = 11, 12, 5
-    assert tokens[[0, 2, 5, 7], Attribute.VERB].tolist() == [-2, will * 16 + 1, go * 16 + 3 + one_mark, -2]
-    assert tokens[[0, 2, 5, 7], Attribute.GOVERNOR].tolist() == [-2, will * 8, will * 8 + 1 + 3, -2]
-    assert tokens[[0, 3], Attribute.COMING].tolist() == [will * 8 + 1, 15 * 8 + 2]
+    assert tokens[Attribute.VERB, [0, 2, 5, 7]].tolist() == [-2, will * 16 + 1, go * 16 + 3 + one_mark, -2]
+    assert tokens[Attribute.GOVERNOR, [0, 2, 5, 7]].tolist() == [-2, will * 8, will * 8 + 1 + 3, -2]
+    assert tokens[Attribute.COMING, [0, 3]].tolist() == [will * 8 + 1, 15 * 8 + 2]

@@ -36,21 +36,21 @@ def settle_uses(examples: Sequence[Example], model: Model) -> None:
     weights, transitions = refined(saying, model.tagger, model.transitions, _PACE, lambda _: None)
     for (lattice, right), tokens in zip(examples, open_tokens, strict=True):
         scores = score(lattice, weights) + np.float32(_GRAMMAR) * _grammatical(lattice, np.array(model.facts.tags))
-        chosen = viterbi(lattice, scores - np.float32(RULED_OUT) * ~right, transitions)
+        chosen = viterbi(lattice, np.subtract(scores, RULED_OUT * ~right, dtype=np.float32), transitions)
         right[ranges(lattice.starts[tokens], np.diff(lattice.starts)[tokens])] = False
         right[lattice.starts[tokens] + chosen[tokens]] = True
 
 
 def _grammatical(lattice: Lattice, tags: Array) -> Array:
     """The candidates whose use is plain from the likeliest tags of their neighbours."""
-    counts, likeliest = np.diff(lattice.starts), lattice.attributes[:, Attribute.TAG]
-    rows, coming = lattice.candidates[ranges(lattice.firsts, counts)], lattice.attributes[:, Attribute.COMING]
+    counts, likeliest = np.diff(lattice.starts), lattice.attributes[Attribute.TAG]
+    rows, coming = lattice.candidates[ranges(lattice.firsts, counts)], lattice.attributes[Attribute.COMING]
 
     def beginning(*names: str) -> Array:
         return np.array([tag.startswith(names) for tag in tags])
 
     before, after = np.roll(likeliest, 1), np.roll(likeliest, -1)
-    opens = beginning(",", ";", ":", ".", "?", "!")[before] | (lattice.attributes[:, Attribute.PLACE] > 0)
+    opens = beginning(",", ";", ":", ".", "?", "!")[before] | (lattice.attributes[Attribute.PLACE] > 0)
     finite_soon = beginning("vvz", "vvd", "vm")[coming >> 3] & np.isin(coming & 7, (2, 3))
     rules = {
         "acp:a-acp": beginning(".", ";", ":", "!")[after],  # He went in.
