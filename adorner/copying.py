@@ -11,6 +11,7 @@ from adorner.arrays import Bytes, Whole
 from adorner.compiled import inner
 
 MOST_DIGITS = 10
+_SHORT = 32
 _POWERS_OF_TEN = 10 ** np.arange(MOST_DIGITS + 1, dtype=np.int64)
 
 
@@ -27,11 +28,14 @@ def _move_compiled(*_types: Any) -> Callable[..., None]:
 
 @inner
 def copy(source: Bytes, start: Whole, end: Whole, out: Bytes, size: Whole) -> Whole:
-    """Both arrays are contiguous, and `out` has the room."""
-    if end > start:
-        _move(source, start, out, size, end - start)
-        size += end - start
-    return size
+    """Both arrays are contiguous, and `out` has the room. Nothing in it after `size` is kept."""
+    count = max(end - start, 0)
+    # A copy of a fixed size needs no call. What it writes past the end is written over next.
+    if (count <= _SHORT) & (start + _SHORT <= len(source)) & (size + _SHORT <= len(out)):
+        _move(source, start, out, size, _SHORT)
+    else:
+        _move(source, start, out, size, count)
+    return size + count
 
 
 @inner

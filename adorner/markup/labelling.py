@@ -18,7 +18,7 @@ def labelled(layout: Layout, given: Given, label: Callable[[Passage], Adornment]
         return adornment
     starts, ends = np.delete(adornment.starts, merged), np.delete(adornment.ends, merged - 1)
     # Given words that touch would be taken for a contraction.
-    parted = np.intersect1d(np.intersect1d(starts, ends), layout.seams())
+    parted = np.intersect1d(starts[1:][starts[1:] == ends[:-1]], layout.seams(), assume_unique=True)
     layout.part(parted)
     return label(
         layout.passage(starts + np.searchsorted(parted, starts, "right"), ends + np.searchsorted(parted, ends))

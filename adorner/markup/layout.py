@@ -157,8 +157,8 @@ class Layout:
 
     def source_ends(self, places: Indexes) -> Indexes:
         """Where the source of each of these characters ends."""
-        ends = self.origin[places] + 1
-        references = np.flatnonzero(self.source[ends - 1] == ord("&"))
+        ends = self.origin.take(places) + 1
+        references = np.flatnonzero(self.source.take(ends - 1) == ord("&"))
         initials = self.source[ends[references]]
         for reference in _REFERENCES:
             ends[references[initials == ord(reference[1])]] += len(reference) - 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from adorner.markup import ids
-from adorner.markup.arrays import Indexes, rank_in_run, run_starts
+from adorner.markup.arrays import Indexes, run_starts
 from adorner.markup.roles import Trait
 from adorner.markup.windows import Window
 from adorner.passage import Flags
@@ -44,10 +44,10 @@ class Numbering:
         """For tokens in reading order."""
         step = ids.PAGED_STEP if self._paged else 1
         by_page = np.argsort(pages, kind="stable")
-        counted = (rank_in_run(pages[by_page]) + 1) * step
         firsts = np.flatnonzero(run_starts(pages[by_page]))
+        counted = np.empty(len(pages), np.int64)
         for page, on_page in zip(pages[by_page[firsts]].tolist(), np.split(counted, firsts[1:]), strict=False):
-            on_page += self._counters.get(page, 0) // step * step
+            on_page[:] = (np.arange(len(on_page)) + self._counters.get(page, 0) // step + 1) * step
             self._counters[page] = int(on_page[-1])
         counters = np.empty_like(counted)
         counters[by_page] = counted

@@ -1,6 +1,7 @@
 """The elements to be written in a window: new ones around pieces of text, and the source's own."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from adorner.markup.windows import Window
 from adorner.passage import Adornment, Flags
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Places:
     """An item for each element: first the new ones, then the source's. Offsets are in the window's XML."""
 
@@ -29,15 +30,15 @@ class Places:
     removed: Indexes
     """The tags of an earlier adorning."""
 
-    @property
+    @cached_property
     def is_new(self) -> Flags:
         return self.opened <= self.opens
 
-    @property
+    @cached_property
     def is_last(self) -> Flags:
         return run_starts(self.token[::-1])[::-1]
 
-    @property
+    @cached_property
     def piece(self) -> Indexes:
         """Counted from 1, or 0 for a whole token."""
         rank = rank_in_run(self.token)

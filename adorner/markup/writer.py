@@ -91,8 +91,8 @@ class _Tagging:
         ours, sources = ~self.given.theirs, ~self.places.is_new
         by_token = np.zeros((2, len(self.adornment.starts)), np.int32)
         by_token[:, self.given_tokens[ours]] = self._kept(self.given.firsts[ours])
-        by_element = by_token[:, self.token]
-        by_element[:, sources] = self._kept(self.places.sources)
+        by_element = by_token.take(self.token, axis=1)
+        by_element[:, np.flatnonzero(sources)] = self._kept(self.places.sources)
         return by_element[0], by_element[1]
 
     def _kept(self, chosen: Indexes) -> tuple[Indexes, Indexes]:

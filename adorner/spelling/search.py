@@ -18,6 +18,9 @@ _EXACT_WIDTH, _EXACT_BEAM = 100, 10.0
 # Columns of `Speller.nodes`
 LETTER_SET, ONWARD = 0, 1
 RARITY_STEP = 0.125
+# The bits of a step, from the lowest: its node, its number, and the letters that are still to be followed.
+_NODE_BITS, _LETTERS = 23, 40
+_NODE, _NUMBER = (1 << _NODE_BITS) - 1, (1 << _LETTERS) - (1 << _NODE_BITS)
 
 
 class Speller(NamedTuple):
@@ -52,7 +55,7 @@ class Room(NamedTuple):
     openings: Ints
     """Its letters, and the empty rewrite."""
     steps: Array
-    """Rewrites under way: a node, beneath the letters that are still to be followed from it."""
+    """Rewrites under way."""
     step_costs: Floats
     arrivals: Array
     arrival_costs: Floats
@@ -95,7 +98,7 @@ def _set_out(room: Room, row: Whole, new: Whole, cost: float, limit: float, allo
     reached, spent, so_far, openings = room.reached[at], room.spent[at], room.so_far[at], room.openings[at]
     most, allowed = np.float32(limit - cost), np.float32(allowance - cost)
     for path in range(np.uintp(room.sizes[at])):
-        room.steps[np.uintp(count)] = new << 32 | np.int64(reached[path])
+        room.steps[np.uintp(count)] = new << _LETTERS | count << _NODE_BITS | np.int64(reached[path])
         room.step_costs[np.uintp(count)] = so_far[path] + cost
         count += (spent[path] <= most) & (so_far[path] <= allowed) & (openings[path] >> (new & 31))
     return count
@@ -103,21 +106,25 @@ def _set_out(room: Room, row: Whole, new: Whole, cost: float, limit: float, allo
 
 @inner
 def _follow(nodes: Ints, room: Room, count: Whole, limit: float, is_last: bool) -> Whole:
-    """Take all the steps down the tree, a letter at a time, and count those that arrive."""
-    steps, costs, arrived = room.steps, room.step_costs, 0
+    """Take all the steps down the tree, a letter at a time, and count those that arrive within the limit."""
+    steps, arrivals, arrived, kept = room.steps, room.arrivals, 0, 0
     while count:
         going = 0
-        for step in range(np.uintp(count)):
-            node, new, cost = np.int64(steps[step] & 0xFFFFFFFF), steps[step] >> 32, costs[step]
-            letters, onward = np.int64(nodes[np.uintp(node), LETTER_SET]), nodes[np.uintp(node), ONWARD]
-            spent = cost + (onward & 255) * np.float32(RARITY_STEP)
-            room.arrivals[np.uintp(arrived)], room.arrival_costs[np.uintp(arrived)] = node, spent
-            arrived += (spent <= limit) & (new == 0) & (is_last == (letters == 0))
-            child = (onward >> 8) + _bits_in(letters & (1 << (new & 31)) - 2)
-            steps[np.uintp(going)], costs[np.uintp(going)] = new >> 5 << 32 | child, cost
-            going += (spent <= limit) & (new != 0) & (letters >> (new & 31))
+        for each in range(np.uintp(count)):
+            step = steps[each]
+            node, letter = np.uintp(step & _NODE), step >> _LETTERS & 31
+            letters, onward = np.int64(nodes[node, LETTER_SET]), np.int64(nodes[node, ONWARD])
+            child = (onward >> 8) + _bits_in(letters & (1 << letter) - 2) if letter else np.int64(node)
+            rest, fits = step >> _LETTERS + 5, (letters | 1) >> letter & 1
+            steps[np.uintp(going)] = arrivals[np.uintp(arrived)] = rest << _LETTERS | step & _NUMBER | child
+            going, arrived = going + (fits & (rest != 0)), arrived + (fits & (rest == 0))
         count = going
-    return arrived
+    for each in range(np.uintp(arrived)):
+        node, number = np.uintp(arrivals[each] & _NODE), np.uintp(arrivals[each] >> _NODE_BITS)
+        cost = room.step_costs[number] + (nodes[node, ONWARD] & 255) * np.float32(RARITY_STEP)
+        arrivals[np.uintp(kept)], room.arrival_costs[np.uintp(kept)] = node, cost
+        kept += (cost <= limit) & (is_last == (nodes[node, LETTER_SET] == 0))
+    return kept
 
 
 @inner

@@ -21,7 +21,7 @@ def with_likenesses(tokens: Ints, types: Types) -> Ints:
     """The tokens' types, with each damaged one whose commonest fit in the passage is a rare word tied to that word."""
     vocabulary, words = types.vocabulary, types.words(tokens)
     counts = np.bincount(words)
-    present = np.flatnonzero(counts)
+    present = np.flatnonzero(counts > 0)
     shape, evidence, tag = vocabulary.attributes.at(present, Attribute.SHAPE, Attribute.EVIDENCE, Attribute.TAG)
     is_damaged = shape & (shapes.DAMAGED | shapes.SYMBOL) == shapes.DAMAGED
     if not is_damaged.any():
@@ -49,15 +49,18 @@ def with_likenesses(tokens: Ints, types: Types) -> Ints:
 def first_fits(damaged: Ints, damaged_starts: Ints, whole: Ints, whole_starts: Ints) -> Ints:
     """For each damaged word, the place of the first whole one that has its legible letters, or -1."""
     fits, sizes = np.full(len(damaged_starts) - 1, -1, np.int32), whole_starts[1:] - whole_starts[:-1]
+    first_of_size, following = np.full(len(damaged) + 1, -1, np.int32), np.empty(len(sizes), np.int32)
+    for other in range(len(sizes) - 1, -1, -1):
+        if sizes[other] <= len(damaged):
+            following[other], first_of_size[sizes[other]] = first_of_size[sizes[other]], other
     for number in range(len(fits)):
         start, size = damaged_starts[number], damaged_starts[number + 1] - damaged_starts[number]
-        for other in range(len(sizes)):
-            if sizes[other] != size:
-                continue
+        other = first_of_size[size]
+        while other >= 0 and fits[number] < 0:
             for place in range(size):
                 if _LOST != damaged[start + place] != whole[whole_starts[other] + place]:
                     break
             else:
                 fits[number] = other
-                break
+            other = following[other]
     return fits

@@ -119,7 +119,8 @@ def test_the_search_finds_the_cheapest_rewriting():
     room = room_for(speller)
     for spelling in ("lyue", "thynke", "loues", "kynd", "zebra"):
         costs = np.array([cost(f"${spelling}$", f"${word}$") for word in words]) + COMMONEST - 0.75 * np.log(weights)
-        found = search(speller, letters_of([spelling]).codes, 40.0, False, room)
+        with np.errstate(over="ignore"):  # Uncompiled, it is warned of what it means to do.
+            found = search(speller, letters_of([spelling]).codes, 40.0, False, room)
         assert bool(found) == np.isfinite(costs.min())
         if found:
             assert room.reached[0, 0] == costs.argmin()
