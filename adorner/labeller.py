@@ -117,22 +117,22 @@ class Labeller:
         ruled_out = pieces != np.repeat(1 + (cuts[told] > 0), counts)
         scores[ranges(lattice.starts[told], counts)[ruled_out]] -= _RULED_OUT
 
-    def weigh(self, analysis: Analysis, labels: Ints) -> tuple[Floats, Ints]:
+    def weigh(self, analysis: Analysis, labels: Array) -> tuple[Floats, Ints]:
         """How likely each token is to have these labels, and its likeliest other reading or -1."""
         lattice = analysis.lattice
         shares = probabilities(lattice, analysis.scores, self.model.transitions)
-        counts = np.diff(lattice.starts)
-        named = np.flatnonzero(shares > _NEGLIGIBLE)
-        tokens, shares = np.repeat(np.arange(len(counts)), counts)[named], shares[named]
-        types, firsts = analysis.tokens.types[tokens], lattice.firsts[tokens]
-        readings = self.readings.numbers(types, firsts, named - lattice.starts[tokens])
-        agrees = self.readings.labels_of(readings) == labels[tokens]
-        confidence = np.bincount(tokens, shares * agrees, len(counts))
         # A word with one candidate, or foreign by its neighbours, is still not beyond doubt.
-        confidence *= _TRUST[np.minimum(lattice.attributes[Attribute.EVIDENCE], len(_TRUST) - 1)]
-        rivals = np.flatnonzero(~agrees)
-        rivals = rivals[np.argsort(shares[rivals], kind="stable")]
-        runners_up = np.full(len(counts), -1, np.int32)
+        trust = _TRUST.take(lattice.attributes[Attribute.EVIDENCE], mode="clip")
+        named = np.flatnonzero(shares > _NEGLIGIBLE)
+        tokens, shares = np.repeat(np.arange(len(trust)), np.diff(lattice.starts)).take(named), shares.take(named)
+        types, firsts = analysis.tokens.types.take(tokens), lattice.firsts.take(tokens)
+        readings = self.readings.numbers(types, firsts, named - lattice.starts.take(tokens))
+        agrees = self.readings.labels_of(readings) == labels.take(tokens)
+        confidence = np.bincount(tokens, shares * agrees, len(trust)) * trust
+        rivals, best = np.flatnonzero(~agrees), np.zeros(len(trust), np.float32)
+        np.maximum.at(best, tokens[rivals], shares[rivals])
+        rivals = rivals[shares[rivals] == best[tokens[rivals]]]
+        runners_up = np.full(len(trust), -1, np.int32)
         runners_up[tokens[rivals]] = readings[rivals]
         return np.minimum(confidence, 1).astype(np.float32), runners_up
 
@@ -153,9 +153,10 @@ class Labeller:
 
 
 def _cuts(passage: Passage, tokens: Tokens) -> Ints:
-    cuts, given = np.zeros(len(tokens.given), np.int32), tokens.given
-    first_ends = passage.given_ends[np.searchsorted(passage.given_starts, tokens.starts[given])]
-    cuts[given] = np.where(first_ends < tokens.ends[given], first_ends - tokens.starts[given], 0)
+    cuts = np.zeros(len(tokens.given), np.int32)
+    if len(given := np.flatnonzero(tokens.given)) < len(passage.given_starts):
+        first_ends = passage.given_ends[np.searchsorted(passage.given_starts, tokens.starts[given])]
+        cuts[given] = np.where(first_ends < tokens.ends[given], first_ends - tokens.starts[given], 0)
     return cuts
 
 

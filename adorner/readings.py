@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import repeat
+from operator import attrgetter
 
 import numpy as np
 
@@ -20,13 +21,6 @@ from adorner.tokens.shapes import PUNCTUATION
 from adorner.tokens.types import Types
 
 
-class _LabelNumbers(dict[tuple[str, str, str], int]):
-    def __missing__(self, values: tuple[str, str, str]) -> int:
-        reg, lem, pos = values
-        number = self[values] = self.setdefault(("" if PIECE in pos else reg.lower(), lem.lower(), pos), len(self))
-        return number
-
-
 class Readings:
     def __init__(self, types: Types, tagset: str) -> None:
         self.table: list[Reading] = []
@@ -35,7 +29,7 @@ class Readings:
         self._adjective_nouns = frozenset(self._model.facts.adjective_nouns)
         self._languages = len(self._model.facts.foreign_tags) + 1
         self._numbers = Rows(np.int32, MOST_CANDIDATES + self._languages)
-        self._labels, self._label_numbers = Rows(np.int32), _LabelNumbers()
+        self._labels = Rows(np.int64)
         self._settled_tags: dict[str, str] = {}
         """Those that are written alike whatever the word."""
         self._pieces: dict[tuple[int, int, int], tuple[int, int, int]] = {}
@@ -67,13 +61,15 @@ class Readings:
         is_word = vocabulary.attributes.column(Attribute.SHAPE)[words] != PUNCTUATION
         self.table += self._readings(tokens, candidates, is_word, vocabulary.known.all[words])
 
-    def labels(self, values: Iterable[tuple[str, str, str]]) -> Ints:
-        """A number for each (reg, lem, pos): the same for all that a corrector would call the same."""
-        return np.fromiter(map(self._label_numbers.__getitem__, values), np.int32)
+    @staticmethod
+    def labels(values: Iterable[tuple[str, str, str]]) -> Array:
+        """A hash of each (reg, lem, pos): the same, in one process, for all that a corrector would call the same."""
+        hashes = [hash(("" if PIECE in pos else reg.lower(), lem.lower(), pos)) for reg, lem, pos in values]
+        return np.array(hashes, np.int64)
 
-    def labels_of(self, readings: Ints) -> Ints:
-        self._labels.extend(self.labels(each[2:5] for each in self.table[len(self._labels) :]))
-        return self._labels.all[readings]
+    def labels_of(self, readings: Ints) -> Array:
+        self._labels.extend(self.labels(map(attrgetter("reg", "lem", "pos"), self.table[len(self._labels) :])))
+        return self._labels.all.take(readings)
 
     def pieces(self, token: int, row: int, cut: int = 0) -> tuple[int, int, int]:
         """Where a contraction parts, unless `cut` says, and the places in `table` of its two pieces."""

@@ -95,9 +95,8 @@ def redescribe(model: Model, attributes: Ints, options: Options, starts: Ints) -
     likely = np.where(options.shares > 0.08, (tags.astype(np.int64) + 1) ** 3 * 40503, 0)
     # A rare word's own weights would be noise, and crowd the table; its tag stands in for it.
     entries = options.entries[top]
-    forms = (
-        np.where(entries >= 0, np.add(*model.lexicon.entry_counts.take(entries, axis=0).T), 0) >= _FEWEST_FOR_FEATURES
-    )
+    lower, upper = model.lexicon.entry_counts.take(entries, axis=0).T
+    forms = (entries >= 0) & (lower + upper >= _FEWEST_FOR_FEATURES)
     forms |= (options.origins[top] == COMPOSED) & (attributes[Attribute.EVIDENCE] >= 7)
     forms &= attributes[Attribute.SHAPE] & shapes.DIGIT == 0
     attributes[Attribute.FORM] = np.where(forms, options.forms[top], tags[top])

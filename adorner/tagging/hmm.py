@@ -13,6 +13,8 @@ EDGE = 0
 # The first columns of `Lattice.candidates`. They differ only for a contraction: `I'll` begins as a pronoun and
 # ends as a modal.
 ENTER, LEAVE = 0, 1
+# The other columns of `Flows.pairs`
+CONTEXT, _SCORE = 2, 3
 
 
 class Transitions(NamedTuple):
@@ -43,7 +45,7 @@ class Lattice(NamedTuple):
 def _around(firsts: Ints, starts: Ints, token: int, first: Whole, last: Whole) -> tuple[int, int]:
     """A token's first candidate and how many it has. Outside the block there is one, the row of `EDGE`."""
     if first <= token < last:
-        return int(firsts[token]), int(starts[token + 1] - starts[token])
+        return int(firsts[np.uintp(token)]), int(starts[np.uintp(token + 1)] - starts[np.uintp(token)])
     return 0, 1
 
 
@@ -68,84 +70,90 @@ def viterbi(lattice: Lattice, scores: Floats, transitions: Transitions) -> Ints:
     for block in range(len(lattice.blocks) - 1):
         first, last = np.int64(lattice.blocks[block]), np.int64(lattice.blocks[block + 1])
         pairs = _pair_starts(firsts, starts, first, last)
-        best, back = np.empty(pairs[-1]), np.empty(pairs[-1], np.int8)
-        best[0] = 0
-        a_row, a_count, b_row, b_count = 0, 1, 0, 1
+        best, back, context = np.empty(pairs[-1]), np.empty(pairs[-1], np.int8), np.empty(pairs[-1], np.uint32)
+        best[0], context[0] = 0, contexts[EDGE, EDGE]
+        a_count, b_row, b_count, pair = 1, 0, 1, np.uintp(1)
         for token in range(first, last + 1):
             c_row, c_count = _around(firsts, starts, token, first, last)
-            before, here = pairs[token - first], pairs[token - first + 1]
+            before = pairs[np.uintp(token - first)]
             for b in range(b_count):
-                b_state = np.uintp(pool[b_row + b, LEAVE])
+                b_state = np.uintp(pool[np.uintp(b_row + b), LEAVE])
                 for c in range(c_count):
-                    state, top, whence = np.uintp(pool[c_row + c, ENTER]), -np.inf, 0
+                    state, top, whence = np.uintp(pool[np.uintp(c_row + c), ENTER]), -np.inf, 0
                     for a in range(a_count):
-                        context = np.uintp(contexts[np.uintp(pool[np.uintp(a_row + a), LEAVE]), b_state])
-                        score = best[np.uintp(before + a * b_count + b)] + steps[context, state]
+                        source = np.uintp(before + a * b_count + b)
+                        score = best[source] + steps[context[source], state]
                         top, whence = (score, a) if score > top else (top, whence)
-                    own = scores[starts[token] + c] if token < last else 0
-                    pair = np.uintp(here + b * c_count + c)
+                    own = scores[np.uintp(starts[np.uintp(token)] + c)] if token < last else 0
                     best[pair], back[pair] = top + own + steps[b_state, state], whence
-            a_row, a_count, b_row, b_count = b_row, b_count, c_row, c_count
+                    context[pair] = contexts[b_state, np.uintp(pool[np.uintp(c_row + c), LEAVE])]
+                    pair += np.uintp(1)
+            a_count, b_row, b_count = b_count, c_row, c_count
         b, c, c_count = int(np.argmax(best[pairs[-2] :])), 0, 1
         for token in range(last, first, -1):
             chosen[token - 1] = b
-            b, c = int(back[pairs[token - first + 1] + b * c_count + c]), b
+            b, c = int(back[np.uintp(pairs[np.uintp(token - first + 1)] + b * c_count + c)]), b
             c_count = _around(firsts, starts, token - 1, first, last)[1]
     return chosen
+
+
+class Flows(NamedTuple):
+    """Every step that a path may take through a block: from one pair of candidates to the next."""
+
+    pairs: Array
+    """The state that each pair's second candidate is entered in, the one it leaves, the pair's context, and the place
+    of the candidate's score."""
+    arcs: Array
+    """From which pair, and to which."""
+    shares: Array
+    """The probability of each arc."""
 
 
 @compiled
 def forward_backward(
     lattice: Lattice, first: Whole, last: Whole, scores: Floats, transitions: Transitions, shares: Floats
-) -> tuple[Ints, Array]:
-    """Fill `shares` with the probability of each candidate in one block; it and `scores` begin at the block.
-
-    Returns every step that a path may take, as (state before, context, state), and its probability.
-    """
+) -> Flows:
+    """Fill `shares` with the probability of each candidate in one block; it and `scores` begin at the block."""
     firsts, starts, pool = lattice.firsts, lattice.starts, lattice.candidates
     contexts, steps = transitions
-    pairs, base = _pair_starts(firsts, starts, first, last), starts[first]
-    arc_starts = np.zeros(last - first + 2, np.int64)
+    bounds, base = _pair_starts(firsts, starts, first, last), starts[first]
+    count = 0
     for token in range(first, last + 1):
-        place = token - first
-        arriving = pairs[place + 1] - pairs[place]
-        arc_starts[place + 1] = arc_starts[place] + arriving * _around(firsts, starts, token, first, last)[1]
-    arcs, flows = np.empty((arc_starts[-1], 5), np.int32), np.empty(arc_starts[-1])
-    forward, backward, scales = np.zeros(pairs[-1]), np.zeros(pairs[-1]), np.empty(last - first + 1)
-    forward[0], arc = 1, 0
-    a_row, a_count, b_row, b_count = 0, 1, 0, 1
+        count += (bounds[token - first + 1] - bounds[token - first]) * _around(firsts, starts, token, first, last)[1]
+    pairs, arcs, flows = np.empty((bounds[-1], 4), np.uint32), np.empty((count, 2), np.uint32), np.empty(count)
+    forward, backward = np.empty(bounds[-1]), np.zeros(bounds[-1])
+    forward[0], pairs[0, LEAVE], pairs[0, CONTEXT] = 1, EDGE, contexts[EDGE, EDGE]
+    a_count, b_row, b_count, pair, arc, scale = 1, 0, 1, np.uintp(1), np.uintp(0), 1.0
     for token in range(first, last + 1):
         c_row, c_count = _around(firsts, starts, token, first, last)
-        before, here, after = pairs[token - first], pairs[token - first + 1], pairs[token - first + 2]
-        for a in range(a_count):
-            for b in range(b_count):
-                b_state = pool[b_row + b, LEAVE]
-                context, source = contexts[pool[a_row + a, LEAVE], b_state], before + a * b_count + b
-                for c in range(c_count):
-                    state, target = pool[c_row + c, ENTER], here + b * c_count + c
-                    own = scores[starts[token] - base + c] if token < last else 0
-                    flows[arc] = np.exp(np.float64(own + steps[b_state, state] + steps[context, state]))
-                    forward[target] += forward[source] * flows[arc]
-                    arcs[arc, 0], arcs[arc, 1], arcs[arc, 2] = b_state, context, state
-                    arcs[arc, 3], arcs[arc, 4] = source, target
-                    arc += 1
-        scales[token - first] = 1 / forward[here:after].sum()
-        for pair in range(here, after):
-            forward[pair] *= scales[token - first]
-        a_row, a_count, b_row, b_count = b_row, b_count, c_row, c_count
-    backward[pairs[-2] :] = 1
+        before, whole = bounds[np.uintp(token - first)], 0.0
+        for b in range(b_count):
+            b_state = np.uintp(pool[np.uintp(b_row + b), LEAVE])
+            for c in range(c_count):
+                state, leave = np.uintp(pool[np.uintp(c_row + c), ENTER]), np.uintp(pool[np.uintp(c_row + c), LEAVE])
+                place, total = np.uintp(starts[np.uintp(token)] - base + c), 0.0
+                own = steps[b_state, state] + (scores[place] if token < last else np.float32(0))
+                for a in range(a_count):
+                    source = np.uintp(before + a * b_count + b)
+                    # Scaled by the token before, so that the totals neither overflow nor vanish.
+                    flows[arc] = scale * np.exp(np.float64(own + steps[pairs[source, CONTEXT], state]))
+                    total += forward[source] * flows[arc]
+                    arcs[arc, 0], arcs[arc, 1] = source, pair
+                    arc += np.uintp(1)
+                pairs[pair, ENTER], pairs[pair, LEAVE] = state, leave
+                pairs[pair, CONTEXT], pairs[pair, _SCORE] = contexts[b_state, leave], place
+                forward[pair], whole, pair = total, whole + total, pair + np.uintp(1)
+        a_count, b_row, b_count, scale = b_count, c_row, c_count, 1 / whole
+    backward[bounds[-2] :] = scale
+    for each in range(count - 1, -1, -1):
+        arc = np.uintp(each)
+        onward = flows[arc] * backward[arcs[arc, 1]]
+        backward[arcs[arc, 0]] += onward
+        flows[arc] = forward[arcs[arc, 0]] * onward
     shares[: starts[last] - base] = 0
-    for place in range(last - first, -1, -1):
-        for arc in range(arc_starts[place], arc_starts[place + 1]):
-            onward = flows[arc] * backward[arcs[arc, 4]] * scales[place]
-            backward[arcs[arc, 3]] += onward
-            flows[arc] = forward[arcs[arc, 3]] * onward
-        if first + place < last:
-            start = starts[first + place]
-            count = starts[first + place + 1] - start
-            for pair in range(pairs[place + 1], pairs[place + 2]):
-                shares[start - base + (pair - pairs[place + 1]) % count] += forward[pair] * backward[pair]
-    return arcs, flows
+    for pair in range(np.uintp(1), np.uintp(bounds[-2])):
+        shares[pairs[pair, _SCORE]] += forward[pair] * backward[pair]
+    return Flows(pairs, arcs, flows)
 
 
 @compiled

@@ -12,7 +12,7 @@ import numpy as np
 from adorner.compiled import compiled
 from adorner.passage import Flags, Floats, Ints
 from adorner.tagging.features import Weights, features_of, runs_of, score_tokens
-from adorner.tagging.hmm import Lattice, Transitions, forward_backward
+from adorner.tagging.hmm import CONTEXT, ENTER, LEAVE, Lattice, Transitions, forward_backward
 
 RULED_OUT = 30.0
 _TOKENS_A_STEP = 300
@@ -87,16 +87,20 @@ def _learn(
         scores, believed, wanted = np.empty(size, np.float32), np.empty(size, np.float32), np.empty(size, np.float32)
         own_places = places[first - lattice.blocks[first_block] :]
         score_tokens(lattice, first, last, weights, hashes, own_places, scores)
-        arcs, believed_flows = forward_backward(lattice, first, last, scores, transitions, believed)
+        pairs, arcs, believed_flows = forward_backward(lattice, first, last, scores, transitions, believed)
         for each in range(size):
             scores[each] -= 0 if right[base + each] else RULED_OUT
-        wanted_flows = forward_backward(lattice, first, last, scores, transitions, wanted)[1]
+        wanted_flows = forward_backward(lattice, first, last, scores, transitions, wanted).shares
         for arc in range(len(arcs)):
             slope = wanted_flows[arc] - believed_flows[arc]
-            # Pairs with no row of their own share the row after the states', which must stay zero.
-            for row in arcs[arc, : 1 + (arcs[arc, 1] != steps.shape[1])] if abs(slope) > 0.002 else arcs[arc, :0]:
-                step_squares[row, arcs[arc, 2]] += slope * slope
-                steps[row, arcs[arc, 2]] += rate * slope / np.sqrt(step_squares[row, arcs[arc, 2]])
+            if abs(slope) <= 0.002:
+                continue
+            source, state = arcs[arc, 0], pairs[arcs[arc, 1], ENTER]
+            for row in (pairs[source, LEAVE], pairs[source, CONTEXT]):
+                # Pairs with no row of their own share the row after the states', which must stay zero.
+                if row != steps.shape[1]:
+                    step_squares[row, state] += slope * slope
+                    steps[row, state] += rate * slope / np.sqrt(step_squares[row, state])
         for token in range(first, last):
             for each in range(lattice.starts[token] - base, lattice.starts[token + 1] - base):
                 slope = wanted[each] - believed[each]
