@@ -145,14 +145,14 @@ def forward_backward(
                 forward[pair], whole, pair = total, whole + total, pair + np.uintp(1)
         a_count, b_row, b_count, scale = b_count, c_row, c_count, 1 / whole
     backward[bounds[-2] :] = scale
-    for each in range(count - 1, -1, -1):
-        arc = np.uintp(each)
+    for number in range(count - 1, -1, -1):
+        arc = np.uintp(number)
         onward = flows[arc] * backward[arcs[arc, 1]]
         backward[arcs[arc, 0]] += onward
         flows[arc] = forward[arcs[arc, 0]] * onward
     shares[: starts[last] - base] = 0
-    for pair in range(np.uintp(1), np.uintp(bounds[-2])):
-        shares[pairs[pair, _SCORE]] += forward[pair] * backward[pair]
+    for each in range(np.uintp(1), np.uintp(bounds[-2])):
+        shares[pairs[each, _SCORE]] += forward[each] * backward[each]
     return Flows(pairs, arcs, flows)
 
 
