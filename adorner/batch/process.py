@@ -22,6 +22,8 @@ def tune_process() -> None:
     """Call this before NumPy is imported. Together these halve the time that start-up takes."""
     # Nothing here multiplies large matrices, and BLAS would start a spinning thread for each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Growing tables are mostly room to spare, and a huge page is cleared whole at the first touch.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     # Imports and caches make many objects and few cycles, so frequent collections find nothing.
     gc.set_threshold(2_000_000)
     atexit.register(_abandon)

@@ -217,9 +217,9 @@ class Concord:
     def heed(self, lattice: Lattice, scores: Floats, chosen: Ints, eos: Flags, heeded: Flags) -> None:
         """Add the rules' weight to `scores`, and change `chosen` where that tips the balance."""
         pool, rows = lattice.candidates, lattice.firsts + chosen
-        roles = self._roles.take(pool[rows, LEAVE])
+        roles = self._roles.take(pool[:, LEAVE][rows])
         words = np.flatnonzero(roles & (Role.VERB | Role.MODIFIER))
-        forms = pool[rows[words], Key.FORM]
+        forms = pool[:, Key.FORM][rows[words]]
         found = np.searchsorted(self._forms, forms) % len(self._forms)
         roles[words] |= self._form_roles[found] * (self._forms[found] == forms)
         rules, rule_strengths = _rules()

@@ -26,8 +26,10 @@ _SURE = 7.0
 class Options(NamedTuple):
     """Candidates, a row each, those of one word type together and the likeliest first."""
 
-    states: Ints
-    """The state each begins in, the one it ends in, and its number of pieces."""
+    enter: Ints
+    leave: Ints
+    """The states that each begins and ends in."""
+    pieces: Ints
     forms: Ints
     respelt: Flags
     origins: Ints
@@ -38,31 +40,31 @@ class Options(NamedTuple):
 
 def pool_rows(model: Model, options: Options) -> tuple[Ints, Floats]:
     """The lattice's rows for some candidates, and their emissions: log P(reading | spelling) - log P(tag)."""
-    enter, leave, pieces = options.states.T
-    tag = np.where(pieces > 1, enter + leave * 1009, enter)
-    form = np.where(options.origins == OWN, 0, options.forms)
+    enter, leave = options.enter, options.leave
+    tag = enter + leave * 1009 * (options.pieces > 1)
+    form = (options.forms >> 1) * (options.origins != OWN)
     origin = options.origins * 2 + options.respelt
     surprise = -np.log(np.maximum(options.shares, 1e-9))
     rows = np.empty((len(tag), max(Key) + 1), np.int32)
     rows[:, ENTER], rows[:, LEAVE], rows[:, Key.TAG] = enter, leave, tag
-    rows[:, Key.FORM], rows[:, Key.FORM_TAG] = form >> 1, (form >> 1) + tag
+    rows[:, Key.FORM], rows[:, Key.FORM_TAG] = form, form + tag
     rows[:, Key.RANK] = np.minimum(surprise * 2, 15).astype(np.int32) + 16 * options.origins
-    rows[:, Key.ORIGIN] = origin * 2 + (model.lexicon.tag_traits[enter] & PROPER)
+    rows[:, Key.ORIGIN] = origin * 2 + (model.lexicon.tag_traits.take(enter) & PROPER)
     rows[:, Key.ORIGIN_TAG] = origin * 1013 + tag
-    return rows, (-surprise - model.priors.states[enter]).astype(np.float32)
+    return rows, (-surprise - model.priors.states.take(enter)).astype(np.float32)
 
 
 def describe(model: Model, options: Options, starts: Ints, expected: Floats, looked_up: Lookup) -> tuple[Ints, Floats]:
     """Each type's attributes, and its evidence for each language."""
     top = starts[:-1]
     variant = options.variants[top]
-    ends = looked_up.affixes[variant]
+    ends = looked_up.affixes.take(variant, axis=0)
+    found = np.zeros((OF_TYPE, len(top)), np.int32)
+    found[Attribute.SPELLING] = ends[:, shapes.WHOLE]
     respelt = np.flatnonzero(options.respelt[top])
     forms = model.lexicon.entry_forms[options.entries[top[respelt]]].tolist()
     ends[respelt] = shapes.affixes(list(map(model.tries.keys.restore_key, forms)))
     shape = looked_up.variants.shapes[variant]
-    found = np.zeros((OF_TYPE, len(top)), np.int32)
-    found[Attribute.SPELLING] = looked_up.affixes[variant, shapes.WHOLE]
     found[Attribute.SHAPE] = shape
     found[Attribute.EVIDENCE] = np.searchsorted([1e-4, 3e-3, 0.05, 0.5, 1.5, 5, 30, 500], expected)
     found[Attribute.SUFFIX1 : Attribute.SUFFIX4 + 1] = ends[:, shapes.SUFFIXES : shapes.SUFFIXES + 4].T
@@ -70,7 +72,7 @@ def describe(model: Model, options: Options, starts: Ints, expected: Floats, loo
     found[Attribute.LENGTH] = np.minimum(lengths(looked_up.keys)[variant], 10)
     found = redescribe(model, found, options, starts)
 
-    traits = model.lexicon.tag_traits[options.states[:, 0]]
+    traits = model.lexicon.tag_traits.take(options.enter)
     native = expected * _share(options, starts, traits & FOREIGN == 0) / _RUNNING_WORDS
     likelihoods = np.maximum.reduceat(looked_up.likelihoods, looked_up.variants.starts[:-1])
     likelihoods[:, NATIVE] = native + likelihoods[:, NATIVE] * 0.1
@@ -90,9 +92,9 @@ def describe(model: Model, options: Options, starts: Ints, expected: Floats, loo
 
 def redescribe(model: Model, attributes: Ints, options: Options, starts: Ints) -> Ints:
     """Set the attributes that depend on a type's candidates."""
-    top, tags = starts[:-1], options.states[:, 0]
-    traits = model.lexicon.tag_traits[tags]
-    likely = np.where(options.shares > 0.08, (tags.astype(np.int64) + 1) ** 3 * 40503, 0)
+    top, tags = starts[:-1], options.enter
+    traits = model.lexicon.tag_traits
+    likely = (np.arange(1, len(traits) + 1) ** 3 * 40503).take(tags) * (options.shares > 0.08)
     # A rare word's own weights would be noise, and crowd the table; its tag stands in for it.
     entries = options.entries[top]
     lower, upper = model.lexicon.entry_counts.take(entries, axis=0).T
@@ -100,10 +102,10 @@ def redescribe(model: Model, attributes: Ints, options: Options, starts: Ints) -
     forms |= (options.origins[top] == COMPOSED) & (attributes[Attribute.EVIDENCE] >= 7)
     forms &= attributes[Attribute.SHAPE] & shapes.DIGIT == 0
     attributes[Attribute.FORM] = np.where(forms, options.forms[top], tags[top])
-    attributes[Attribute.TAG] = options.states[top, 1]
+    attributes[Attribute.TAG] = options.leave[top]
     attributes[Attribute.TAGS] = np.add.reduceat(likely, top) & 0x7FFFFFFF
-    attributes[Attribute.RESPELT] = options.respelt[top] & (traits[top] & VERBATIM == 0)
-    verbal = model.lexicon.tag_traits[options.states[:, 1]] & VERB > 0
+    attributes[Attribute.RESPELT] = options.respelt[top] & (traits[tags[top]] & VERBATIM == 0)
+    verbal = traits.take(options.leave) & VERB > 0
     attributes[Attribute.VERBAL] = np.searchsorted([0.1, 0.4, 0.9], _share(options, starts, verbal))
     return attributes
 

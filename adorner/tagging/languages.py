@@ -54,19 +54,21 @@ def spelt_like(trigrams: Floats, letters: Letters) -> Floats:
 @compiled
 def passages(evidence: Floats, words: Ints, heard: Array, switch_costs: Floats) -> Array:
     """The language of each token, on the likeliest path. `evidence` has a row of log odds for each word type."""
-    count = evidence.shape[1]
+    count = np.uintp(evidence.shape[1])
     totals = np.full(count, -6.0)
-    totals[NATIVE] = 0
-    back = np.empty((len(words), count), np.int8)
-    leader = NATIVE
-    for token in range(len(words)):
-        whence, switched, top = leader, totals[leader] - switch_costs[token], -np.inf
+    totals[NATIVE] = top = 0.0
+    # Each path is best continued in its own language, or else from the leader, whose number is in the lowest byte.
+    back, leader = np.empty(len(words), np.int64), NATIVE
+    for token in range(np.uintp(len(words))):
+        switched, odds, weight = top - switch_costs[token], evidence[np.uintp(words[token])], np.float32(heard[token])
+        whence, top = leader, -np.inf
         for language in range(count):
-            back[token, language] = whence if switched > totals[language] else language
-            totals[language] = max(totals[language], switched) + evidence[words[token], language] * heard[token]
-            leader, top = (language, totals[language]) if totals[language] > top else (leader, top)
+            whence |= (switched > totals[language]) << np.int64(language) + 8
+            total = totals[language] = max(totals[language], switched) + odds[language] * weight
+            leader, top = np.int64(language) if total > top else leader, max(top, total)
+        back[token] = whence
     path = np.empty(len(words), np.uint8)
     for token in range(len(words) - 1, -1, -1):
         path[token] = leader
-        leader = int(back[token, leader])
+        leader = back[token] & 255 if back[token] >> leader + 8 & 1 else leader
     return path

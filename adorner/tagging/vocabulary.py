@@ -72,7 +72,7 @@ class Vocabulary:
         self._user_words = user_words or {}
         self._speaker, self._room = Speaker(model), room_for(model.speller)
         self._tag_numbers = {tag: number for number, tag in enumerate(model.facts.tags)}
-        self._tag_states = np.array([self._states(tag) for tag in model.facts.tags], np.int32)
+        self._tag_states = np.array([self._states(tag) for tag in model.facts.tags], np.int32).T.copy()
         self._fixed_tags = objects(["", *model.facts.foreign_tags])
         fixed = [Candidate("", "", "", tag) for tag in self._fixed_tags]
         self._append_composed(fixed, np.ones(len(fixed), np.float32), np.zeros(len(fixed), np.bool_))
@@ -164,12 +164,12 @@ class Vocabulary:
         return spellings(word) if self._is_nupos else [word]
 
     def _options(self, proposals: Ints, shares: Floats, counts: Array, looked_up: Lookup) -> Options:
-        lexicon, entries = self.model.lexicon, proposals[:, ENTRY]
-        variants = np.repeat(looked_up.variants.starts[:-1], counts) + proposals[:, VARIANT]
-        hashes = np.where(entries >= 0, lexicon.entry_hashes[entries], looked_up.affixes[variants, WHOLE])
-        respelt = (entries >= 0) & (lexicon.entry_forms[entries] != looked_up.variants.numbers[variants])
-        states = self._tag_states[proposals[:, TAG]]
-        return Options(states, hashes, respelt, proposals[:, ORIGIN], shares, entries, variants)
+        lexicon, (entries, tags, variants, origins) = self.model.lexicon, proposals.T.copy()
+        variants += np.repeat(looked_up.variants.starts[:-1], counts)
+        is_listed, forms = entries >= 0, lexicon.entry_forms.take(entries)
+        hashes = np.where(is_listed, lexicon.entry_hashes.take(entries), looked_up.affixes[:, WHOLE].take(variants))
+        respelt = is_listed & (forms != looked_up.variants.numbers.take(variants))
+        return Options(*self._tag_states.take(tags, axis=1), hashes, respelt, origins, shares, entries, variants)
 
     def _states(self, tag: str) -> tuple[int, int, int]:
         """The states that a tag begins and ends in, and how many pieces it has."""
@@ -180,7 +180,7 @@ class Vocabulary:
         rows, emissions = pool_rows(self.model, options)
         self.pool.extend(rows)
         self.emissions.extend(emissions)
-        self.pieces.extend(options.states[:, 2])
+        self.pieces.extend(options.pieces)
         self.forms.extend(options.forms)
         self.proposals.extend(proposals)
         self._shares.extend(options.shares)
@@ -191,9 +191,8 @@ class Vocabulary:
         hashes = affixes([each.reg for each in candidates])[:, WHOLE]
         proposals = np.full((len(candidates), ORIGIN + 1), -1, np.int32)
         proposals[:, ORIGIN] = COMPOSED
-        options = Options(
-            states, hashes, respelt, proposals[:, ORIGIN], shares, proposals[:, ENTRY], proposals[:, ENTRY]
-        )
+        nothing = proposals[:, ENTRY]
+        options = Options(*states.T, hashes, respelt, proposals[:, ORIGIN], shares, nothing, nothing)
         self._append(options, proposals)
         return options
 

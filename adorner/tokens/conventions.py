@@ -1,5 +1,6 @@
 """From a token as transcribed (`tok`) to its spelling with printing conventions written out (`spe`)."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,10 +12,11 @@ from adorner.resources import table
 
 MOST_SPELLINGS = 16
 _WRITTEN_MARKS = {SOFT_HYPHEN: "|", UNMARKED_BREAK: "+", RAISED: "^"}
+_WRITE_MARKS = str.maketrans(_WRITTEN_MARKS)
 _READ_MARKS = str.maketrans({written: mark for mark, written in _WRITTEN_MARKS.items()})
 
-_STROKED = regex.compile("[ĀāĒēĪīŌōŪūȲȳḠḡ]")
-_SUPERSCRIPT = regex.compile("[ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ]")
+_STROKED = re.compile("[ĀāĒēĪīŌōŪūȲȳḠḡ]")
+_SUPERSCRIPT = re.compile("[ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ]")
 _RULES = [
     (regex.compile(pattern.replace("@", RAISED)), [each.replace("@", RAISED).strip("∅") for each in readings])
     for pattern, *readings in table("conventions.tsv")
@@ -26,10 +28,7 @@ _ANY_OPEN = regex.compile("|".join(pattern.pattern for pattern, _ in _OPEN))
 
 def as_written(tokens: Sequence[str]) -> list[str]:
     """Tokens with their marks as `tok` shows them."""
-    text = "\n".join(tokens)
-    for mark, written in _WRITTEN_MARKS.items():
-        text = text.replace(mark, written)
-    return text.split("\n") if tokens else []
+    return [token if token.isprintable() else token.translate(_WRITE_MARKS) for token in tokens]
 
 
 def written_out(tokens: Sequence[str], early_print: bool = True) -> list[str]:

@@ -17,8 +17,8 @@ from adorner.tokens.names import with_names
 from adorner.tokens.stops import dot_questions, ends_on_a_name, listed_abbreviations
 from adorner.tokens.types import Tokens, Types, points_of
 
-_SIEVE = 4093
-"""Pairs of words are sifted by their remainder first, which is quicker than looking each up."""
+_SIEVE = (1 << 14) - 1
+"""Pairs of words are sifted by these bits of their sum first, which is quicker than looking each up."""
 
 
 @cache
@@ -148,11 +148,12 @@ class Tokeniser:
             return np.empty(0, np.intp)
         words = self.types.words(tokens.types)
         forms, halves = np.pad(self.vocabulary.attributes.column(Attribute.FORM)[words], (1, 2)), _halves()
-        pairs = forms[1:-2].astype(np.int64) << 32 | forms[2:-1]
         known = np.array(list(halves))
-        likely = np.flatnonzero(np.bincount(known % _SIEVE, minlength=_SIEVE).take(pairs % _SIEVE))
-        likely = likely[np.isin(pairs[likely], known)]
-        around = zip(pairs[likely].tolist(), forms[likely].tolist(), forms[likely + 3].tolist(), strict=True)
+        sieve = np.bincount((known >> 32) + known & _SIEVE, minlength=_SIEVE + 1) > 0
+        likely = np.flatnonzero(sieve.take(forms[1:-2] + forms[2:-1] & _SIEVE))
+        pairs = forms[likely + 1].astype(np.int64) << 32 | forms[likely + 2]
+        likely, pairs = np.compress(np.isin(pairs, known), [likely, pairs], axis=1)
+        around = zip(pairs.tolist(), forms[likely].tolist(), forms[likely + 3].tolist(), strict=True)
         likely = likely[
             [before not in halves[pair][0] and after not in halves[pair][1] for pair, before, after in around]
         ]
