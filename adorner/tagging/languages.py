@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array
+from adorner.arrays import Array, Whole
 from adorner.compiled import compiled
 from adorner.passage import Floats, Ints
 from adorner.spelling.alphabet import SIZE, WILDCARD, Letters
@@ -58,7 +58,8 @@ def passages(evidence: Floats, words: Ints, heard: Array, switch_costs: Floats) 
     totals = np.full(count, -6.0)
     totals[NATIVE] = top = 0.0
     # Each path is best continued in its own language, or else from the leader, whose number is in the lowest byte.
-    back, leader = np.empty(len(words), np.int64), NATIVE
+    back = np.empty(len(words), np.int64)
+    leader: Whole = NATIVE
     for token in range(np.uintp(len(words))):
         switched, odds, weight = top - switch_costs[token], evidence[np.uintp(words[token])], np.float32(heard[token])
         whence, top = leader, -np.inf

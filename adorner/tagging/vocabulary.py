@@ -169,7 +169,8 @@ class Vocabulary:
         is_listed, forms = entries >= 0, lexicon.entry_forms.take(entries)
         hashes = np.where(is_listed, lexicon.entry_hashes.take(entries), looked_up.affixes[:, WHOLE].take(variants))
         respelt = is_listed & (forms != looked_up.variants.numbers.take(variants))
-        return Options(*self._tag_states.take(tags, axis=1), hashes, respelt, origins, shares, entries, variants)
+        enter, leave, pieces = self._tag_states.take(tags, axis=1)
+        return Options(enter, leave, pieces, hashes, respelt, origins, shares, entries, variants)
 
     def _states(self, tag: str) -> tuple[int, int, int]:
         """The states that a tag begins and ends in, and how many pieces it has."""
@@ -187,12 +188,12 @@ class Vocabulary:
 
     def _append_composed(self, candidates: list[Candidate], shares: Floats, respelt: Array) -> Options:
         self._composed.update(enumerate(candidates, len(self.pool)))
-        states = np.array([self._states(each.tag) for each in candidates], np.int32)
+        enter, leave, pieces = np.array([self._states(each.tag) for each in candidates], np.int32).T
         hashes = affixes([each.reg for each in candidates])[:, WHOLE]
         proposals = np.full((len(candidates), ORIGIN + 1), -1, np.int32)
         proposals[:, ORIGIN] = COMPOSED
         nothing = proposals[:, ENTRY]
-        options = Options(*states.T, hashes, respelt, proposals[:, ORIGIN], shares, nothing, nothing)
+        options = Options(enter, leave, pieces, hashes, respelt, proposals[:, ORIGIN], shares, nothing, nothing)
         self._append(options, proposals)
         return options
 
