@@ -1,9 +1,9 @@
 """From a passage of text to its tokens and their labels."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, update_wrapper
 from pathlib import Path
-from typing import NamedTuple
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from adorner.tagging.vocabulary import Vocabulary
 from adorner.tokens.stops import end_questions, sentence_ends
 from adorner.tokens.tokeniser import Tokeniser
 from adorner.tokens.types import Tokens
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 MOST_TYPES = 160_000
 """The cache of word types is emptied at this size, which bounds memory."""
@@ -43,6 +46,19 @@ class Analysis(NamedTuple):
     """Where the source parts each token in two, counted from its start; 0 where it does not."""
     chosen: Ints
     """Which of its candidates each token takes."""
+
+
+def _all_or_nothing(method: Callable[Concatenate["Labeller", _P], _R]) -> Callable[Concatenate["Labeller", _P], _R]:
+    """A notebook goes on after an interrupt, which may have left a word type half learnt."""
+
+    def guarded(labeller: "Labeller", /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        try:
+            return method(labeller, *args, **kwargs)
+        except BaseException:
+            labeller._forget()
+            raise
+
+    return update_wrapper(guarded, method)
 
 
 class Labeller:
@@ -72,6 +88,7 @@ class Labeller:
         self._tokeniser = Tokeniser(self.vocabulary, abbreviations)
         self.readings = Readings(self._tokeniser.types, self.tagset)
 
+    @_all_or_nothing
     def label(self, passage: Passage, confidence: bool = False) -> Adornment:
         analysis = self.analyse(passage)
         if analysis is None:
@@ -88,6 +105,7 @@ class Labeller:
             parted |= (self.vocabulary.pieces.all[rows] > 1) & ~tokens.given
         return self._in_pieces(adornment, analysis, rows, np.flatnonzero(parted)) if parted.any() else adornment
 
+    @_all_or_nothing
     def analyse(self, passage: Passage) -> Analysis | None:
         """None if the passage has no tokens."""
         if len(self._tokeniser.types.tokens) > MOST_TYPES:
@@ -117,6 +135,7 @@ class Labeller:
         ruled_out = pieces != np.repeat(1 + (cuts[told] > 0), counts)
         scores[ranges(lattice.starts[told], counts)[ruled_out]] -= _RULED_OUT
 
+    @_all_or_nothing
     def weigh(self, analysis: Analysis, labels: Array) -> tuple[Floats, Ints]:
         """How likely each token is to have these labels, and its likeliest other reading or -1."""
         lattice = analysis.lattice

@@ -7,7 +7,7 @@ import numpy as np
 from adorner.arrays import Array, offsets
 from adorner.compiled import compiled
 from adorner.passage import Flags, Ints, Kind
-from adorner.tagging.features import OF_TYPE, Attribute
+from adorner.tagging.features import Attribute
 from adorner.tagging.hmm import Lattice
 from adorner.tagging.languages import passages
 from adorner.tagging.vocabulary import Vocabulary
@@ -57,11 +57,11 @@ def _by_attribute(of_types: Ints, words: Ints) -> Ints:
     found = np.empty((_ATTRIBUTES, len(words)), np.int32)
     for start in range(0, len(words), _TILE):
         tile = words[start : start + _TILE]
-        for attribute in range(OF_TYPE):
+        for attribute in range(of_types.shape[1]):
             row = found[attribute, start:]
             for token in range(np.uintp(len(tile))):
                 row[token] = of_types[np.uintp(tile[token]), attribute]
-    found[OF_TYPE:] = 0
+    found[of_types.shape[1] :] = 0
     return found
 
 

@@ -48,11 +48,12 @@ def with_likenesses(tokens: Ints, types: Types) -> Ints:
 @compiled
 def first_fits(damaged: Ints, damaged_starts: Ints, whole: Ints, whole_starts: Ints) -> Ints:
     """For each damaged word, the place of the first whole one that has its legible letters, or -1."""
-    fits, sizes = np.full(len(damaged_starts) - 1, -1, np.int32), whole_starts[1:] - whole_starts[:-1]
-    first_of_size, following = np.full(len(damaged) + 1, -1, np.int32), np.empty(len(sizes), np.int32)
-    for other in range(len(sizes) - 1, -1, -1):
-        if sizes[other] <= len(damaged):
-            following[other], first_of_size[sizes[other]] = first_of_size[sizes[other]], other
+    fits, following = np.full(len(damaged_starts) - 1, -1, np.int32), np.empty(len(whole_starts) - 1, np.int32)
+    first_of_size = np.full(len(damaged) + 1, -1, np.int32)
+    for other in range(len(following) - 1, -1, -1):
+        size = whole_starts[other + 1] - whole_starts[other]
+        if size <= len(damaged):
+            following[other], first_of_size[size] = first_of_size[size], other
     for number in range(len(fits)):
         start, size = damaged_starts[number], damaged_starts[number + 1] - damaged_starts[number]
         other = first_of_size[size]

@@ -91,6 +91,20 @@ def test_labels_do_not_depend_on_what_was_read_before():
     assert labels(text) == labels("Zocra Zobra hard-fauourd half-hard-fauourd WARWYKE", text)
 
 
+def test_a_labeller_that_was_interrupted_labels_as_before(monkeypatch):
+    zero = np.zeros(1, np.int32)
+    labeller, passage = Labeller(), Passage(EARLY, zero, zero)
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("adorner.tokens.types.pieces", interrupt)
+        labeller.label(passage)
+    found = labeller.label(passage)
+    assert [found.table[number].reg for number in found.readings[:5]] == ["And", "the", "king", "said", "unto"]
+
+
 OWN = "spe\treg\tlem\tpos\nwhyche\twitch\t\t\nPeda\t\t\t\nBibl.\t\t\t\nglorp\t\tglorpen\tvvb\n"
 
 

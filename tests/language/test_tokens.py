@@ -159,3 +159,9 @@ def test_every_character_is_in_a_labelled_token(text):
 )
 def test_where_a_contraction_parts(token, first, second, left):
     assert token[: parting(token, first, second)] == left
+
+
+def test_a_sign_that_binds_to_what_follows_takes_no_space_with_it():
+    (sentence,) = adorn_text("the \u0600 \u0304king and \u06001 men")
+    assert "".join(token.tok for token in sentence.tokens) == "the\u0600\u0304kingand\u06001men"
+    assert [token.tok for token in sentence.tokens][-4:] == ["and", "\u0600", "1", "men"]

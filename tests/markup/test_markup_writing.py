@@ -117,8 +117,11 @@ def test_splicing_agrees_with_plain_python():
     rng, pool, text = np.random.default_rng(1), splice.Pool(), "ſo 𝔄 wyll " * 50
     starts = np.sort(rng.choice(np.arange(2, len(text) - 2, 2), 100, replace=False))
     ends, numbers = starts + rng.integers(0, 3, 100), rng.integers(0, 10 ** rng.integers(1, 8, 100))
+    words = ["ȝ" * size for size in rng.integers(0, 40, 100)]
     expected = list(text)
-    for start, end, number in list(zip(starts, ends, numbers, strict=True))[::-1]:
-        expected[start:end] = f"é{number:04}"
-    edits = splice.Edits(starts, ends, [pool["é"], 0, splice.digits(numbers, 4)])
-    assert splice.spliced(text, 1, [edits], pool).tobytes().decode() == "".join(expected[1:])
+    for start, end, number, word in list(zip(starts, ends, numbers, words, strict=True))[::-1]:
+        expected[start:end] = f"é<{number:04}{word}07"
+    alike = np.full(100, pool["<"]), splice.digits(np.full(100, 7), 2)
+    fields = [pool["é"], 0, alike[0], splice.digits(numbers, 4), pool.extend(words), alike[1]]
+    spliced = splice.spliced(text, 1, [splice.Edits(starts, ends, fields)], pool)
+    assert spliced.tobytes().decode() == "".join(expected[1:])
