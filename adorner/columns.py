@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, count
+from itertools import count
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -28,17 +28,27 @@ class Column(Generic[_Value]):
 
     def of(self, tokens: Array) -> "Column[_Value]":
         """For these tokens alone."""
-        codes = self.codes[tokens]
-        is_used = np.bincount(codes, minlength=len(self.values)) > 0
-        return Column(list(compress(self.values, is_used.tolist())), (np.cumsum(is_used) - 1)[codes])
+        used, codes = renumbered(self.codes[tokens])
+        return Column(picked(self.values, used), codes)
+
+    def repeated(self, counts: Array) -> "Column[_Value]":
+        return Column(self.values, np.repeat(self.codes, counts))
 
     def __iter__(self) -> Iterator[_Value]:
         return map(self.values.__getitem__, self.codes.tolist())
 
 
-def picked(values: list[_Value], places: Array) -> list[_Value]:
+def picked(values: Sequence[_Value], places: Array) -> list[_Value]:
     """The values at some places, which ascend."""
-    return values if len(places) == len(values) else list(map(values.__getitem__, places.tolist()))
+    if len(places) == len(values) and isinstance(values, list):
+        return values
+    return list(map(values.__getitem__, places.tolist()))
+
+
+def renumbered(numbers: Array) -> tuple[Array, Array]:
+    """The distinct ones of some small whole numbers, ascending, and the place among those of each."""
+    is_used = np.bincount(numbers) > 0
+    return np.flatnonzero(is_used), (np.cumsum(is_used) - 1).take(numbers)
 
 
 def column_of(values: Sequence[_Key]) -> Column[_Key]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, repeat
 from operator import attrgetter
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -37,12 +37,12 @@ class Batch:
     """In reading order. The fields are those of `Token` and then of `Sentence`."""
 
     ids: list[str]
-    ords: list[int]
+    ords: Ints
     forms: Column[Form]
     space_after: Flags
     starts_line: Flags
-    pages: list[str]
-    elements: list[str]
+    pages: Column[str]
+    elements: Column[str]
     bounds: Ints
     """The first token of each sentence, and last the number of tokens."""
     blocks: list[int]
@@ -57,12 +57,12 @@ class Batch:
         tokens = [token for sentence in sentences for token in sentence.tokens]
         return cls(
             [token.id for token in tokens],
-            [token.ord for token in tokens],
+            np.array([token.ord for token in tokens], np.int32),
             forms_of(tokens),
             np.array([token.space_after for token in tokens], np.bool_),
             np.array([token.starts_line for token in tokens], np.bool_),
-            [token.page for token in tokens],
-            [token.element for token in tokens],
+            column_of([token.page for token in tokens]),
+            column_of([token.element for token in tokens]),
             offsets(lengths([sentence.tokens for sentence in sentences])),
             [sentence.block for sentence in sentences],
             [sentence.stream for sentence in sentences],
@@ -82,7 +82,7 @@ class Batch:
     @property
     def sentence_pages(self) -> list[str]:
         """The page on which each sentence begins."""
-        return list(map(self.pages.__getitem__, self.bounds[:-1].tolist()))
+        return list(self.pages.of(self.bounds[:-1]))
 
     def spread(self, by_sentence: Array | Sequence[object]) -> Array:
         """A value for each sentence as one for each token."""
@@ -96,23 +96,24 @@ class Batch:
         """The batch less all sentences but these, which ascend."""
         sizes = np.diff(self.bounds)[sentences]
         tokens = ranges(self.bounds[sentences], sizes)
-        lists: dict[str, Any] = {
-            name: picked(getattr(self, name), tokens) for name in ("ids", "ords", "pages", "elements")
-        }
-        lists |= {name: picked(getattr(self, name), sentences) for name in ("blocks", "streams", "kinds")}
-        space_after, starts_line = self.space_after[tokens], self.starts_line[tokens]
         return replace(
             self,
+            ids=picked(self.ids, tokens),
+            ords=self.ords[tokens],
             forms=self.forms.of(tokens),
-            space_after=space_after,
-            starts_line=starts_line,
+            space_after=self.space_after[tokens],
+            starts_line=self.starts_line[tokens],
+            pages=self.pages.of(tokens),
+            elements=self.elements.of(tokens),
             bounds=offsets(sizes),
-            **lists,
+            blocks=picked(self.blocks, sentences),
+            streams=picked(self.streams, sentences),
+            kinds=picked(self.kinds, sentences),
         )
 
     def sentences(self) -> list[Sentence]:
         flags = self.space_after.tolist(), self.starts_line.tolist()
-        rows = zip(self.ids, self.ords, self.forms, *flags, self.pages, self.elements, strict=True)
+        rows = zip(self.ids, self.ords.tolist(), self.forms, *flags, self.pages, self.elements, strict=True)
         tokens = [
             Token(name, order, tok, spe, reg, lem, pos, False, is_word, spaced, opens, page, element, cert, corrected)
             for name, order, (tok, spe, reg, lem, pos, is_word, cert, corrected), spaced, opens, page, element in rows

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -19,6 +19,7 @@ from adorner.paths import AnyPath, Paths
 from adorner.sources import open_source, pull_parser
 from adorner.sources.names import stem
 
+CHUNKS_AT_ONCE = 8
 _BATCH_SIZE = 30_000
 _NO_TOKENS = ("holds no <w> or <pc> tokens", "Run `adorner adorn` on it first")
 
@@ -71,12 +72,18 @@ def _fed(parser: Any, chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield chunk
 
 
+def _joined(chunks: Iterator[bytes], count: int) -> Iterator[bytes]:
+    while some := list(islice(chunks, count)):
+        yield b"".join(some)
+
+
 def _batches(
     opening: list[bytes], rest: Iterable[bytes], habits: Habits, members: Members | None, size: int
 ) -> Iterator[Batch]:
-    runs, assembly = Runs(b"".join(opening), habits.abbreviates), Assembly(habits, members)
+    runs, assembly = Runs(b"".join(opening), habits), Assembly(habits, members)
     parser = pull_parser((), target=SentenceTarget(habits, runs, assembly))
-    for chunk in chain(opening, rest):
+    # The texts of a corpus may repeat one another's ids, so their reader must not run far ahead.
+    for chunk in _joined(chain(opening, rest), 1 if members else CHUNKS_AT_ONCE):
         parser.feed(runs.lift(chunk))
         yield from assembly.batches(size)
     parser.close()

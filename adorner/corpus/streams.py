@@ -1,15 +1,20 @@
 """Gathering tokens into sentences, and sentences into reading order."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from adorner.corpus.shapes import Shape
 from adorner.passage import Kind
+
+Placed = tuple[list[Shape], list[str], list[str], int, bool, str, str]
+"""A `Stretch`, the number of its first token, whether that opens a line, and its page and element."""
 
 
 class Draft(NamedTuple):
     """A finished sentence whose tokens are not yet columns."""
 
-    cells: list[Any]
+    stretches: list[Placed]
+    size: int
     block: int
     stream: int
     kind: Kind
@@ -25,8 +30,9 @@ class Stream:
     """Given with its first sentence, as is `block`, so that empty elements use up no numbers."""
     block: int | None = None
     kind: Kind = Kind.TEXT
-    cells: list[Any] = field(default_factory=list)
-    """What is known of the tokens of the open sentence."""
+    stretches: list[Placed] = field(default_factory=list)
+    size: int = 0
+    """This and `stretches` are the tokens of the open sentence."""
     waiting: list[Draft] = field(default_factory=list)
     line_opens: bool = False
     joins_next: bool = False
@@ -55,10 +61,12 @@ class Streams:
 
     def end_sentence(self) -> None:
         stream = self.current
-        if stream.cells:
-            stream.finished.append(Draft(stream.cells, stream.block or 0, stream.number or 0, stream.kind))
+        if stream.size:
+            stream.finished.append(
+                Draft(stream.stretches, stream.size, stream.block or 0, stream.number or 0, stream.kind)
+            )
             stream.finished += stream.waiting
-            stream.cells, stream.waiting = [], []
+            stream.stretches, stream.size, stream.waiting = [], 0, []
 
     def end_block(self) -> None:
         self.end_sentence()
@@ -68,7 +76,7 @@ class Streams:
         outer = self.current
         outer.between = between
         self._interrupted.append(outer)
-        self.current = Stream(outer.waiting if outer.cells else outer.finished)
+        self.current = Stream(outer.waiting if outer.size else outer.finished)
 
     def resume(self) -> str:
         """Go back to the interrupted stream, and give the text that stood before the interruption."""

@@ -1,8 +1,11 @@
 """The columns of a correction sheet, whatever its file format."""
 
 from binascii import crc_hqx
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
+
+import numpy as np
 
 from adorner.corpus.records import Token
 from adorner.corrections.records import Correction
@@ -23,7 +26,9 @@ COLUMNS = (
 )
 
 _DIGEST_LENGTH = 4
-CHECK_PATTERN = rf"k[0-9a-f]{{{_DIGEST_LENGTH * len(ORIGINALS)}}}"
+_LETTER = "k"
+"""In front of a check, it keeps spreadsheets from reading that as a number."""
+CHECK_PATTERN = rf"{_LETTER}[0-9a-f]{{{_DIGEST_LENGTH * len(ORIGINALS)}}}"
 
 
 def originals(token: Token) -> dict[str, str]:
@@ -31,18 +36,25 @@ def originals(token: Token) -> dict[str, str]:
     return dict(zip(ORIGINALS, (token.spe, token.reg, token.lem, token.pos, "01"[token.eos], token.tok), strict=True))
 
 
+def _checksums(values: Sequence[str]) -> Iterator[int]:
+    return map(crc_hqx, map(str.encode, values), repeat(0xFFFF))
+
+
 @lru_cache(1 << 10)
 def digest(value: str) -> str:
-    return crc_hqx(value.encode(), 0xFFFF).to_bytes(_DIGEST_LENGTH // 2).hex()
+    return f"{next(_checksums([value])):0{_DIGEST_LENGTH}x}"
 
 
 @lru_cache(1 << 16)
 def check_of(*values: str) -> str:
-    """A digest of each of `ORIGINALS`, which tells a cell that was typed over from a file that has moved on.
+    """A digest of each of `ORIGINALS`, which tells a cell that was typed over from a file that has moved on."""
+    return _LETTER + "".join(map(digest, values))
 
-    The letter in front keeps spreadsheets from reading it as a number.
-    """
-    return "k" + "".join(map(digest, values))
+
+def checks_of(columns: Sequence[Sequence[str]]) -> list[str]:
+    """`check_of` for each row of these columns."""
+    sums = np.array([np.fromiter(_checksums(values), np.uint16) for values in columns], ">u2").T.tobytes()
+    return f" {sums.hex(' ', 2 * len(columns))}".replace(" ", f" {_LETTER}").split() if sums else []
 
 
 def digests(check: str) -> dict[str, str]:

@@ -15,17 +15,28 @@ _SPACES = np.array(["", " "], object)
 
 
 @dataclass(frozen=True, slots=True)
+class Excerpts:
+    """Stretches of one text, made strings only when they are iterated."""
+
+    text: str
+    starts: Array
+    ends: Array
+
+    def __iter__(self) -> Iterator[str]:
+        text = self.text
+        return iter([text[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)])
+
+
+@dataclass(frozen=True, slots=True)
 class Context:
     text: str
     """The streams end to end, each with what the batches on either side hold of it."""
     spans: Array
     """For each token, where its left context starts and ends in `text`, and then its right."""
 
-    def sides(self, tokens: Array) -> tuple[list[str], list[str]]:
-        text, spans = self.text, self.spans[:, tokens].tolist()
-        lefts = [text[start:end] for start, end in zip(*spans[:2], strict=True)]
-        rights = [text[start:end] for start, end in zip(*spans[2:], strict=True)]
-        return lefts, rights
+    def sides(self, tokens: Array) -> tuple[Excerpts, Excerpts]:
+        spans = self.spans.take(tokens, axis=1)
+        return Excerpts(self.text, *spans[:2]), Excerpts(self.text, *spans[2:])
 
 
 class _Spelt(NamedTuple):

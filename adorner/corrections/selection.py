@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from adorner.arrays import Array
-from adorner.columns import Column, column_of
+from adorner.columns import Column
 from adorner.corpus.batches import Form
 from adorner.corpus.records import Token
 from adorner.corrections.concordance import Citation, Citations
@@ -69,11 +69,7 @@ def passing(citations: Citations, only: Filter) -> Citations:
     passes = np.ones(len(batch.ids), np.bool_)
     for name, matches in only.patterns().items():
         forms = batch.forms
-        values = (
-            column_of(batch.elements)
-            if name == "element"
-            else Column(list(map(attrgetter(name), forms.values)), forms.codes)
-        )
+        values = batch.elements if name == "element" else Column(list(map(attrgetter(name), forms.values)), forms.codes)
         passes &= Column(list(map(fold, values.values)), values.codes).map(matches, np.bool_)
     if only.words or only.unknown:
         passes &= batch.forms.map(attrgetter("is_word"), np.bool_)

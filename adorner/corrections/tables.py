@@ -17,7 +17,8 @@ from adorner.corrections.concordance import WIDTH, Citation, Citations, cite
 from adorner.corrections.delimited import write_delimited
 from adorner.corrections.inputs import adorned_inputs
 from adorner.corrections.limits import limits_of
-from adorner.corrections.rows import rows, rows_in_order
+from adorner.corrections.lines import write_lines
+from adorner.corrections.rows import rows, table_of, tables_of
 from adorner.corrections.selection import Filter, most_doubtful, ordered, passing, sampled
 from adorner.corrections.sheets import holds_corrections
 from adorner.corrections.workbook import write_workbook
@@ -95,26 +96,32 @@ def kwic(
     paths = [each.path for each in adorned_inputs(files)]
     cited = (passing(each, only or Filter()) for each in _cited(paths, width, optional(model), listed(lexicons)))
     if doubtful is not None:
-        cells = rows(ordered(most_doubtful(cited, doubtful), sort or "doubt"))
+        tables = tables_of(ordered(most_doubtful(cited, doubtful), sort or "doubt"))
     elif sample is not None:
-        cells = rows(ordered(sampled(cited, sample, seed), sort or "text"))
+        tables = tables_of(ordered(sampled(cited, sample, seed), sort or "text"))
+    elif sort and sort != "text":
+        tables = tables_of(ordered(chain.from_iterable(cited), sort))
     else:
-        cells = rows_in_order(cited) if not sort or sort == "text" else rows(ordered(chain.from_iterable(cited), sort))
+        tables = (table_of(each) for each in cited if len(each.tokens))
     if path is None:
         with atomic_stdout() as stream:
-            return write_delimited(chain([COLUMNS], cells), stream, "\t", marked=False) - 1
+            return write_lines(tables, stream, "\t", marked=False)
     suffix = path.suffix.lower()
     tags: dict[str, str] = {}
     for each in paths if suffix == ".xlsx" else ():
         tags |= limits_of(each, optional(model)).tags
     with atomic_write(path) as stream:
-        return write_sheet(cells, stream, suffix, tags, width)
+        if suffix == ".xlsx":
+            return write_workbook(rows(tables), stream, tags, width)
+        return write_lines(tables, stream, _separator(suffix))
 
 
-def write_sheet(
-    cells: Iterable[Sequence[str]], stream: IO[bytes], suffix: str, tags: Mapping[str, str], width: int = WIDTH
-) -> int:
+def _separator(suffix: str) -> str:
+    return "," if suffix == ".csv" else "\t"
+
+
+def write_sheet(cells: Iterable[Sequence[str]], stream: IO[bytes], suffix: str, tags: Mapping[str, str]) -> int:
     """Write rows under the header, in the format that a name with this suffix has, and count them."""
     if suffix == ".xlsx":
-        return write_workbook(cells, stream, tags, width)
-    return write_delimited(chain([COLUMNS], cells), stream, "," if suffix == ".csv" else "\t") - 1
+        return write_workbook(cells, stream, tags, WIDTH)
+    return write_delimited(chain([COLUMNS], cells), stream, _separator(suffix)) - 1

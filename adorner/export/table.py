@@ -21,16 +21,16 @@ def work_values(work: Work) -> dict[str, str | int | None]:
     return dict(zip(WORK_COLUMNS, (work.id, work.title, work.author, work.date, work.year), strict=True))
 
 
-def token_values(work: Work, batch: Batch, tagset: str | None) -> dict[str, Array | list[str] | list[int]]:
+def token_values(work: Work, batch: Batch, tagset: str | None) -> dict[str, Array | list[str]]:
     """The `TOKEN_COLUMNS`."""
     retag = retagger(work, tagset)
     return {
         "sentence": batch.spread(np.array(batch.sentence_numbers)),
         "kind": batch.spread([kind.name.lower() for kind in batch.kinds]),
-        "page": batch.pages,
-        "element": batch.elements,
+        "page": list(batch.pages),
+        "element": list(batch.elements),
         "id": batch.ids,
-        "ord": batch.ords,
+        "ord": batch.ords.astype(np.int64),
         **{name: batch.forms.map(attrgetter(name)) for name in ("tok", "spe", "reg", "lem")},
         "pos": batch.forms.map(lambda form: retag(form.pos, form.lem)),
         "eos": batch.eos,

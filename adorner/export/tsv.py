@@ -7,7 +7,6 @@ from typing import BinaryIO
 
 import numpy as np
 
-from adorner.columns import column_of
 from adorner.corpus.batches import Batch, Form
 from adorner.corpus.members import by_work
 from adorner.corpus.records import Work
@@ -47,11 +46,10 @@ def _write_work(work: Work, batches: Iterable[Batch], out: BinaryIO, options: Ex
         rows = woven(
             batch,
             batch.spread([f"{number}\t{kind.name.lower()}\t" for number, kind in sentences]),
-            column_of(batch.pages).map(lambda page: _cells(page, "")),
-            batch.elements,
-            "\t",
+            batch.pages.map(lambda page: _cells(page, "")),
+            batch.elements.map("{}\t".format),
             batch.ids,
-            [f"\t{order}\t" for order in batch.ords],
+            [f"\t{order}\t" for order in batch.ords.tolist()],
             batch.forms.map(labels),
             _ENDINGS[4 * batch.eos + 2 * batch.forms.map(attrgetter("is_word"), np.bool_) + batch.space_after],
         )
