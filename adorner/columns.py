@@ -1,15 +1,21 @@
 """A value for each token, held so that work on it is done once for each distinct value."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from adorner.arrays import Array
+from adorner.arrays import Array, code_points, lengths, offsets, ranges
+from adorner.passage import Ints
+
+END = "\x00"
+"""XML cannot hold it."""
+_SLOTS = 1 << 18
 
 _Value = TypeVar("_Value")
 _Key = TypeVar("_Key", bound=Hashable)
@@ -20,6 +26,8 @@ class Column(Generic[_Value]):
     values: Sequence[_Value]
     codes: Array
     """For each token, the place of its value in `values`."""
+    serials: Array | None = None
+    """Where values recur in other columns, a number above 0 for each that is never given to another."""
 
     def map(self, function: Callable[[_Value], object], dtype: DTypeLike = object) -> Array:
         """The function's result for each token."""
@@ -29,17 +37,71 @@ class Column(Generic[_Value]):
     def of(self, tokens: Array) -> "Column[_Value]":
         """For these tokens alone."""
         used, codes = renumbered(self.codes[tokens])
-        return Column(picked(self.values, used), codes)
+        return Column(picked(self.values, used), codes, None if self.serials is None else self.serials[used])
 
     def repeated(self, counts: Array) -> "Column[_Value]":
-        return Column(self.values, np.repeat(self.codes, counts))
+        return Column(self.values, np.repeat(self.codes, counts), self.serials)
 
     def __iter__(self) -> Iterator[_Value]:
         return map(self.values.__getitem__, self.codes.tolist())
 
 
+class Kept(Generic[_Value]):
+    """A function of many values at once, whose results are kept from column to column by their serials."""
+
+    def __init__(self, function: Callable[[list[_Value]], Iterable[object]], dtype: DTypeLike = object) -> None:
+        self._function = function
+        self._serials, self._results = np.zeros(_SLOTS, np.int64), np.empty(_SLOTS, dtype)
+
+    def __call__(self, column: Column[_Value]) -> Array:
+        """The result for each of its `values`."""
+        if column.serials is None:
+            return self._of(list(column.values))
+        slots = column.serials % _SLOTS
+        results = self._results.take(slots)
+        new = np.flatnonzero(self._serials.take(slots) != column.serials)
+        results[new] = self._results[slots[new]] = self._of(picked(column.values, new))
+        self._serials[slots[new]] = column.serials[new]
+        return results
+
+    def _of(self, values: list[_Value]) -> Array:
+        return np.fromiter(self._function(values) if values else (), self._results.dtype, len(values))
+
+
+class Packed(Sequence[str]):
+    """Texts as one string, each with its `END`. They are made strings of their own only if asked for."""
+
+    def __init__(self, text: str, size: int) -> None:
+        self.text, self._size = text, size
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Packed":
+        return texts if isinstance(texts, Packed) else cls(END.join([*texts, ""]), len(texts))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self.text.split(END)[:-1]
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self.texts[place]
+
+
+def spaced(words: Column[str], has_space: Array) -> tuple[Ints, Ints]:
+    """The code points of the tokens end to end, some with a space after them, and where each token begins."""
+    points, bounds = code_points(" ".join([*words.values, ""])), offsets(lengths(words.values) + 1)
+    sizes = np.diff(bounds).take(words.codes) - ~has_space
+    return points.take(ranges(bounds.take(words.codes), sizes)), offsets(sizes)
+
+
 def picked(values: Sequence[_Value], places: Array) -> list[_Value]:
     """The values at some places, which ascend."""
+    values = values.texts if isinstance(values, Packed) else values
     if len(places) == len(values) and isinstance(values, list):
         return values
     return list(map(values.__getitem__, places.tolist()))

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, lengths, offsets
-from adorner.columns import Column, column_of
+from adorner.arrays import Array, from_code_points, offsets
+from adorner.columns import Column, column_of, renumbered, spaced
 from adorner.corpus.batches import Batch, Form
 from adorner.corpus.records import Sentence, Token
 from adorner.passage import Flags, Passage, Reading
@@ -18,7 +18,6 @@ if TYPE_CHECKING:  # Comparing files and applying a sheet need no model, whose i
 
 TOKENS_AT_ONCE = 40_000
 """The labeller reads period and names from a passage as a whole, so it wants as much as adorning gives it."""
-_GAPS = np.array(["", " ", "\n"], object)
 
 
 class Doubt(NamedTuple):
@@ -62,14 +61,14 @@ def _passage(batch: Batch) -> tuple[Passage, Array]:
     blocks = column_of(batch.blocks).codes
     by_token = batch.spread(blocks)
     order, sizes = np.argsort(by_token, kind="stable"), offsets(np.bincount(by_token))
-    gaps = np.where(np.roll(batch.starts_line[order], -1), 2, batch.space_after[order])
-    gaps[sizes[1:] - 1] = 1
-    words = Column(list(map(_unmarked, batch.forms.values)), batch.forms.codes[order])
-    letters = lengths(words.values)[words.codes]
-    starts = offsets(letters + (gaps > 0))[:-1]
-    text = "".join(np.column_stack([np.array(words.values, object)[words.codes], _GAPS[gaps]]).ravel().tolist())
+    ends_line = np.roll(batch.starts_line[order], -1)
+    has_space = ends_line | batch.space_after[order]
+    ends_line[sizes[1:] - 1], has_space[sizes[1:] - 1] = False, True
+    points, places = spaced(Column(list(map(_unmarked, batch.forms.values)), batch.forms.codes[order]), has_space)
+    starts, ends = places[:-1], places[1:] - has_space
+    points[ends[ends_line]] = ord("\n")
     kinds = np.array(batch.kinds, np.int32)[np.unique(blocks, return_index=True)[1]]
-    return Passage(text, starts[sizes[:-1]], kinds, given_starts=starts, given_ends=starts + letters), order
+    return Passage(from_code_points(points), starts[sizes[:-1]], kinds, given_starts=starts, given_ends=ends), order
 
 
 def passage_of(sentences: list[Sentence]) -> tuple[Passage, list[Token]]:
@@ -101,8 +100,8 @@ def doubts(batch: Batch, labeller: "Labeller") -> Doubts:
     whole = np.empty_like(order)
     whole[order] = np.searchsorted(analysis.tokens.starts, passage.given_starts, side="right") - 1
     settled = batch.forms.map(lambda form: bool(form.corrected) or not form.is_word, np.bool_)
-    numbers, others = np.unique(runners_up[whole], return_inverse=True)
-    readings = [labeller.readings.table[number] if number >= 0 else None for number in numbers.tolist()]
+    numbers, others = renumbered(runners_up[whole] + 1)
+    readings = [labeller.readings.table[number - 1] if number else None for number in numbers.tolist()]
     return Doubts(np.where(settled, 1.0, confidence[whole]), Column(readings, others), analysis.known[whole])
 
 

@@ -1,27 +1,25 @@
-"""Making tokens of token elements, and batches of tokens."""
+"""Making sentences of token elements, and batches of sentences."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from operator import iadd
-from typing import TypeVar, cast
+from operator import attrgetter
 
 import numpy as np
 
-from adorner.arrays import lengths, offsets, ranges
-from adorner.columns import Column, column_of
-from adorner.corpus.batches import Batch, Form
-from adorner.corpus.forms import completed, transcribed
+from adorner.arrays import Array, lengths, offsets, ranges
+from adorner.columns import END, Packed, column_of, picked, renumbered
+from adorner.corpus.batches import Batch
+from adorner.corpus.catalogue import Catalogue
 from adorner.corpus.members import Members
 from adorner.corpus.records import Work
-from adorner.corpus.shapes import Shape, Stretch
-from adorner.corpus.spacing import JOINED, TAG, touching
+from adorner.corpus.shapes import CONTINUES, EMPTY, ENDS_SENTENCE, JOINS_LEFT, JOINS_RIGHT, PIECE
+from adorner.corpus.spacing import JOINED, TAG, gap_of, touching
 from adorner.corpus.streams import Draft, Streams
+from adorner.corpus.stretches import BLANKS, Stretch
 from adorner.corpus.survey import Habits
-from adorner.markup.transcription import transcriptions
 from adorner.passage import Kind
 
-_Item = TypeVar("_Item")
+_BLANK_GAPS = np.array(list(map(gap_of, BLANKS)), np.uint8)
 
 
 class Assembly:
@@ -34,35 +32,36 @@ class Assembly:
         self._drafts: list[Draft] = []
         self._drafted = self._sentences = 0
 
-    def add(self, run: list[Stretch]) -> None:
-        """Take in token elements that follow one another."""
+    def add(self, run: list[Stretch], before: str | None) -> None:
+        """Take in token elements that follow one another, and the text before the first."""
         stream = self.streams.current
-        for shapes, ids, between in run:
-            first, last = shapes[0], shapes[-1]
-            if first.part and first.part != "I" and stream.size:
+        for catalogue, numbers, ids, blanks, marks in run:
+            before = BLANKS[blanks[0]] if before is None else before
+            if marks & CONTINUES and stream.size:
                 # A space parts the halves of "my selfe"; a newline between pieces is indentation.
-                earlier = stream.stretches[-1][0]
-                earlier[-1] = earlier[-1].with_piece(first, " " if between[0].replace(TAG, "") == " " else "")
-            elif first.given.tok:
+                if (content := catalogue.shapes[numbers[0]].content) is not None:
+                    space = " " if before.replace(TAG, "") == " " else ""
+                    stream.pieces.setdefault(stream.size - 1, []).append(space + content)
+            elif not marks & EMPTY:
                 if not stream.size:
                     self.streams.open_sentence(self.kind)
-                if first.part:
-                    ids[0] = ids[0].removesuffix(".1")
-                if stream.joins_next or first.joins_left:
-                    between[0] = JOINED
-                placed = shapes, ids, between, self.count + 1, stream.line_opens, self.page, self.element
-                stream.stretches.append(placed)
-                stream.size += len(ids)
-                self.count += len(ids)
+                if marks & PIECE:
+                    ids = ids.replace(f".1{END}", END)
+                if stream.joins_next or marks & JOINS_LEFT:
+                    before = JOINED
+                place = self.count + 1, stream.line_opens, self.page, self.element
+                stream.stretches.append((catalogue, numbers, ids, blanks, before, *place))
+                stream.size += len(blanks)
+                self.count += len(blanks)
                 stream.line_opens = False
-            stream.joins_next = last.joins_right
-            if last.ends_sentence:
+            stream.joins_next, before = marks & JOINS_RIGHT > 0, None
+            if marks & ENDS_SENTENCE:
                 self.streams.end_sentence()
 
     def batches(self, size: int) -> Iterator[Batch]:
         """Of the finished sentences, each batch that has come to `size` tokens or to the end of a work."""
         for draft in self.streams.finished:
-            if self._members and (work := self._members.work_of(draft.stretches[0][1][0])) is not self._work:
+            if self._members and (work := self._members.work_of(draft.first_id)) is not self._work:
                 yield from self.remainder()
                 self._work = work
             self._drafts.append(draft)
@@ -78,29 +77,39 @@ class Assembly:
             self._sentences += len(drafts)
 
     def _batch(self, drafts: Sequence[Draft]) -> Batch:
-        sentences, sizes, blocks, streams, kinds = map(list, zip(*drafts, strict=True))
-        shapes, ids, between, numbers, opens, *places = zip(*chain.from_iterable(sentences), strict=True)
-        counts, bounds = lengths(ids), offsets(np.array(sizes))
-        forms, starts_line = self._forms(column_of(_concatenated(shapes))), np.zeros(bounds[-1], np.bool_)
-        starts_line[offsets(counts)[:-1]] = opens
-        space_after = ~np.roll(touching(forms, column_of(_concatenated(between)), starts_line, self._habits), -1)
+        sentences, sizes, pieces, blocks, streams, kinds = map(list, zip(*drafts, strict=True))
+        catalogues, shapes, ids, blanks, before, ords, opens, *places = zip(*chain(*sentences), strict=True)
+        counts, bounds = lengths(blanks), offsets(np.array(sizes))
+        firsts, numbers = offsets(counts), np.frombuffer(bytearray().join(shapes), np.intc)
+        catalogue = _put_in_one(catalogues, numbers, firsts)
+        _add_pieces(catalogue, numbers, bounds, pieces)
+        forms = catalogue.forms(numbers)
+        gaps, starts_line = _BLANK_GAPS.take(np.frombuffer(b"".join(blanks), np.uint8)), np.zeros(bounds[-1], np.bool_)
+        gaps[firsts[:-1]], starts_line[firsts[:-1]] = column_of(before).map(gap_of, np.uint8), opens
+        space_after = ~np.roll(touching(catalogue.settings.all.take(numbers), gaps, starts_line, self._habits), -1)
         space_after[bounds[1:] - 1] = True
+        of_tokens = Packed("".join(ids), len(numbers)), ranges(np.array(ords), counts), forms, space_after, starts_line
         pages, elements = (column_of(each).repeated(counts) for each in places)
-        ords = ranges(np.array(numbers), counts)
-        of_tokens = _concatenated(ids), ords, forms, space_after, starts_line, pages, elements
-        return Batch(*of_tokens, bounds, blocks, streams, kinds, self._work, self._sentences + 1)
-
-    def _forms(self, shapes: Column[Shape]) -> Column[Form]:
-        """Markup is transcribed far faster for many tokens at once, so it has waited until now."""
-        habits = self._habits
-        new = [shape for shape in shapes.values if not shape.form]
-        xml = ["".join(shape.pieces) for shape in new if shape.pieces]
-        toks = iter(transcriptions(xml, habits.keyed, habits.config))
-        for shape in new:
-            given = transcribed(shape.given, next(toks)) if shape.pieces else shape.given
-            shape.form = completed(given, habits.abbreviates)
-        return Column(cast("list[Form]", [shape.form for shape in shapes.values]), shapes.codes)
+        return Batch(*of_tokens, pages, elements, bounds, blocks, streams, kinds, self._work, self._sentences + 1)
 
 
-def _concatenated(lists: Iterable[list[_Item]]) -> list[_Item]:
-    return reduce(iadd, lists, [])
+def _put_in_one(catalogues: Sequence[Catalogue], numbers: Array, firsts: Array) -> Catalogue:
+    """Number the shapes of all stretches in the newest of their catalogues."""
+    column = column_of(catalogues)
+    newest = max(column.values, key=attrgetter("serial"))
+    for code, older in enumerate(column.values):
+        if older is not newest:
+            own = np.flatnonzero(column.codes == code)
+            tokens = ranges(firsts[own], firsts[own + 1] - firsts[own])
+            used, places = renumbered(numbers[tokens])
+            numbers[tokens] = newest.add(picked(older.shapes, used)).start + places
+    return newest
+
+
+def _add_pieces(catalogue: Catalogue, numbers: Array, bounds: Array, pieces: list[dict[int, list[str]]]) -> None:
+    """Give each word that has later pieces a shape of its own."""
+    for first, of_sentence in zip(bounds.tolist(), pieces, strict=False):
+        for place, later in of_sentence.items():
+            shape = catalogue.shapes[numbers[first + place]]
+            if shape.pieces:
+                numbers[first + place] = catalogue.add([shape._replace(pieces=shape.pieces + later)]).start

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from adorner.arrays import Array, lengths, offsets, ranges
-from adorner.columns import Column, column_of, picked
+from adorner.columns import Column, Packed, column_of, picked
 from adorner.corpus.records import Sentence, Token, Work
 from adorner.passage import Flags, Ints, Kind
 
@@ -36,7 +36,7 @@ def forms_of(tokens: Sequence[Token]) -> Column[Form]:
 class Batch:
     """In reading order. The fields are those of `Token` and then of `Sentence`."""
 
-    ids: list[str]
+    ids: Packed
     ords: Ints
     forms: Column[Form]
     space_after: Flags
@@ -56,7 +56,7 @@ class Batch:
     def of(cls, sentences: Sequence[Sentence]) -> Self:
         tokens = [token for sentence in sentences for token in sentence.tokens]
         return cls(
-            [token.id for token in tokens],
+            Packed.of([token.id for token in tokens]),
             np.array([token.ord for token in tokens], np.int32),
             forms_of(tokens),
             np.array([token.space_after for token in tokens], np.bool_),
@@ -98,7 +98,7 @@ class Batch:
         tokens = ranges(self.bounds[sentences], sizes)
         return replace(
             self,
-            ids=picked(self.ids, tokens),
+            ids=Packed.of(picked(self.ids, tokens)),
             ords=self.ords[tokens],
             forms=self.forms.of(tokens),
             space_after=self.space_after[tokens],

@@ -13,72 +13,72 @@ from uuid import uuid4
 import numpy as np
 
 from adorner.arrays import Array
-from adorner.columns import picked
-from adorner.corpus.known import STAYS, Known
-from adorner.corpus.scanning import token_elements
-from adorner.corpus.shapes import CLOSES, OPENS, Stretch
+from adorner.corpus.catalogue import MOST_SHAPES, catalogue_for
+from adorner.corpus.scanning import Found, past_white_space, token_elements
+from adorner.corpus.shapes import STAYS
+from adorner.corpus.stretches import BLANKS, Stretch, stretches_of
 from adorner.corpus.survey import Habits
 from adorner.passage import Flags
 
 # Away from its file, an element must read the same.
 _OWN_RULES = re.compile(rb"""\A[^>]*encoding\s*=\s*["'](?!utf-8)|<!DOCTYPE[^>]*\[""", re.IGNORECASE)
-# Bytes are handled as Latin-1, which costs only a copy and has no character for a chunk to cut in two.
-_BYTES = "latin-1"
-_SPACE = " \t\r\n"
-_USUAL_GAPS = np.array(["", " "], object)
 
 
 class Runs:
     def __init__(self, opening: bytes, habits: Habits) -> None:
         self.target = f"run-{uuid4().hex}"
         """That of the processing instructions, which no file can hold of its own."""
-        self._lifts, self._known = not _OWN_RULES.search(opening), Known(habits)
+        self.catalogue = catalogue_for(habits)
+        self._lifts, self._habits = not _OWN_RULES.search(opening), habits
         self._waiting: deque[list[Stretch]] = deque()
         self._passed = 0
 
     def lift(self, chunk: bytes) -> bytes:
         """The chunk with its runs taken out, and its lines numbered as before."""
-        if not (self._lifts and (found := token_elements(chunk)) and (known := self._known.shapes(found.keys))):
+        if len(self.catalogue.shapes) > MOST_SHAPES:
+            catalogue_for.cache_clear()
+            self.catalogue = catalogue_for(self._habits)
+        found = token_elements(chunk) if self._lifts else None
+        if found is None or (numbers := self.catalogue.numbers(found)) is None:
             return chunk
-        lifted = np.flatnonzero(known[1] != STAYS)
+        lifted = np.flatnonzero(self.catalogue.marks.all.take(numbers) != STAYS)
         if not len(lifted):
             return chunk
-        starts, ends, edges = found.starts[lifted], found.ends[lifted], known[1][lifted]
-        shapes, ids = picked(known[0], lifted), picked(found.ids, lifted)
-        gaps, opens_run = _gaps(chunk, starts, ends)
-        cuts = np.flatnonzero(opens_run | (edges & OPENS > 0) | np.roll(edges & CLOSES > 0, 1))
-        stretches = [(shapes[a:b], ids[a:b], gaps[a:b]) for a, b in pairwise([*cuts.tolist(), len(ids)])]
+        found, newlines = found.only(lifted), np.flatnonzero(found.codes == ord("\n"))
+        blanks, opens_run = _blanks(found, newlines)
+        stretches, firsts = stretches_of(self.catalogue, numbers[lifted], found, blanks, opens_run)
         number = self._passed + len(self._waiting)
-        runs = pairwise([*np.flatnonzero(opens_run[cuts]).tolist(), len(cuts)])
-        self._waiting += [stretches[first:last] for first, last in runs]
-        return self._without(chunk, starts[opens_run], ends[np.roll(opens_run, -1)], number)
+        bounds = [*np.flatnonzero(opens_run[firsts]).tolist(), len(firsts)]
+        self._waiting += [stretches[start:end] for start, end in pairwise(bounds)]
+        starts, ends = found.starts[opens_run], found.ends[np.roll(opens_run, -1)]
+        return self._without(chunk, starts, ends, _count_within(newlines, starts, ends), number)
 
     def claim(self, place: str) -> list[Stretch]:
         """The run whose place the parser has reached: tokens with only white space between them."""
-        number = int(place)
-        while self._passed < number:
-            self._waiting.popleft()
+        while True:
             self._passed += 1
-        self._passed += 1
-        return self._waiting.popleft()
+            run = self._waiting.popleft()
+            if self._passed > int(place):
+                return run
 
-    def _without(self, chunk: bytes, starts: Array, ends: Array, first_number: int) -> bytes:
-        newlines = np.flatnonzero(np.frombuffer(chunk, np.uint8) == ord("\n"))
-        lines = np.searchsorted(newlines, ends) - np.searchsorted(newlines, starts)
+    def _without(self, chunk: bytes, starts: Array, ends: Array, lines: Array, first_number: int) -> bytes:
         form, numbers = f"%b<?{self.target} %b%d?>".encode(), range(first_number, first_number + len(starts))
         runs = zip([0, *ends[:-1].tolist()], starts.tolist(), lines.tolist(), numbers, strict=True)
         kept = [form % (chunk[start:end], b"\n" * count, number) for start, end, count, number in runs]
         return b"".join([*kept, chunk[ends[-1] :]])
 
 
-def _gaps(chunk: bytes, starts: Array, ends: Array) -> tuple[list[str], Flags]:
-    """The text before each element, and whether it opens a run."""
-    firsts = np.append(0, ends[:-1])
-    is_space = np.frombuffer(chunk, np.uint8)[firsts] == ord(" ")
-    unusual = np.flatnonzero(starts - firsts != is_space)
-    text = chunk.decode(_BYTES)
-    texts = [text[start:end] for start, end in zip(firsts[unusual].tolist(), starts[unusual].tolist(), strict=True)]
-    gaps, opens_run = _USUAL_GAPS[is_space.astype(np.intp)], np.zeros(len(starts), np.bool_)
-    gaps[unusual], opens_run[unusual] = np.array(texts, object), [bool(text.strip(_SPACE)) for text in texts]
-    opens_run[0] = True
-    return gaps.tolist(), opens_run
+def _count_within(places: Array, starts: Array, ends: Array) -> Array:
+    return np.searchsorted(places, ends) - np.searchsorted(places, starts)
+
+
+def _blanks(found: Found, newlines: Array) -> tuple[Array, Flags]:
+    """Which of the `BLANKS` is before each element, and whether there is more, so that it opens a run."""
+    firsts = np.append(0, found.ends[:-1])
+    is_space = found.codes.take(firsts) == ord(" ")
+    blanks, opens_run = np.where(is_space, BLANKS.index(" "), BLANKS.index("")), np.zeros(len(firsts), np.bool_)
+    others = np.flatnonzero(found.starts - firsts != is_space)
+    starts, ends = firsts[others], found.starts[others]
+    blanks[others] = np.where(_count_within(newlines, starts, ends), BLANKS.index("\n"), BLANKS.index("  "))
+    opens_run[others], opens_run[0] = past_white_space(found.codes, starts) < ends, True
+    return blanks, opens_run

@@ -1,53 +1,86 @@
 """Finding what look like token elements in a chunk of bytes, all at once. Whether they are is for a parser to say."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array
+from adorner.arrays import Array, Bytes, offsets
 from adorner.passage import Flags
 
-# XML cannot hold these two.
-_END, _CUT = b"\x00", b"\x01"
-_REACH = 32
-"""How many bytes of each value are looked at together."""
 STAND_IN = "_"
 """The id of an element whose own has been cut out."""
+_CUT = b"\x01"
+_LONGEST_ID = 255
+_REACH = 32
+"""How many bytes from each place are tested together."""
 
 
 class Found(NamedTuple):
-    """Elements in order, none inside another."""
+    """Elements in order, none inside another. The head of each runs up to its id, and its tail follows that and `ord`.
 
+    No reader needs `ord`, so head and tail are the same for all tokens that are alike. An element that has no id in
+    plain ASCII is all head.
+    """
+
+    codes: Bytes
+    """The chunk, with zeros after it."""
     starts: Array
+    id_starts: Array
+    id_ends: Array
+    tail_starts: Array
     ends: Array
-    ids: list[str]
-    keys: list[bytes]
-    """Each element less its id and `ord`, which no reader needs, and so the same for tokens that are alike."""
+
+    def only(self, places: Array) -> "Found":
+        return self if len(places) == len(self.starts) else Found(self.codes, *(each[places] for each in self[1:]))
+
+    def keys(self) -> list[bytes]:
+        """The head and tail of each."""
+        chunk, edges = self.codes.tobytes(), (self.starts, self.id_starts, self.tail_starts, self.ends)
+        return [chunk[a:b] + _CUT + chunk[c:d] for a, b, c, d in zip(*(each.tolist() for each in edges), strict=True)]
+
+    def rows(self, head: int, tail: int) -> tuple[Bytes, Flags]:
+        """The head and tail of each in a row of these widths, and whether they fit."""
+        heads, tails = self.id_starts - self.starts, self.ends - self.tail_starts
+        rows = np.empty(len(heads), [("head", f"V{head}"), ("tail", f"V{tail}")])
+        masks = np.empty_like(rows)
+        rows["head"], rows["tail"] = (
+            _windows(self.codes, self.starts, head),
+            _windows(self.codes, self.tail_starts, tail),
+        )
+        masks["head"], masks["tail"] = _masks(head).take(heads, mode="clip"), _masks(tail).take(tails, mode="clip")
+        return (rows.view(np.uint8) & masks.view(np.uint8)).reshape(len(rows), -1), (heads <= head) & (tails <= tail)
+
+    def ids(self) -> tuple[str, Array]:
+        """Each with a zero after it, and where each begins."""
+        sizes = self.id_ends - self.id_starts + 1
+        width, bounds = int(sizes.max()), offsets(sizes)
+        is_kept = _masks(width).take(sizes).view(np.uint8) > 0
+        packed = _windows(self.codes, self.id_starts, width).view(np.uint8)[is_kept]
+        packed[bounds[1:] - 1] = 0
+        return str(packed.data, "ascii"), bounds
 
 
 def has_id(key: bytes) -> bool:
-    return _CUT in key
+    return not key.endswith(_CUT)
 
 
 def xml_of(keys: list[bytes]) -> bytes:
-    return _END.join([*keys, b""]).replace(_END, b">").replace(_CUT, f'{STAND_IN}"'.encode())
+    return b"".join(keys).replace(b">" + _CUT, b">").replace(_CUT, f'{STAND_IN}"'.encode())
 
 
 def token_elements(chunk: bytes) -> Found | None:
-    """None if there are none."""
-    if _END in chunk or _CUT in chunk:
+    """None if there are none, or if the chunk has one of the two bytes that are used here and that XML cannot hold."""
+    if 0 in chunk or _CUT in chunk:
         return None
-    codes = np.frombuffer(bytearray(chunk.ljust(len(chunk) + 2 * _REACH, _END)), np.uint8)
+    codes = np.frombuffer(chunk + bytes(_LONGEST_ID + 1), np.uint8)
     starts, ends = _elements(chunk, codes)
-    if not len(starts):
-        return None
-    id_starts, id_ends, cut_ends = _ids(codes, starts, ends)
-    codes[id_ends] = codes[ends - 1] = ord(_END)
-    ids = _stretches(codes, id_starts, id_ends + 1).decode().split(_END.decode())
-    codes[id_starts[id_starts < id_ends]] = ord(_CUT)
-    keys = _stretches(codes, starts, id_starts + 1, cut_ends, ends).split(_END)
-    return Found(starts, ends, ids[:-1], keys[:-1])
+    return Found(codes, starts, *_ids(codes, starts, ends), ends) if len(starts) else None
+
+
+def past_white_space(codes: Bytes, starts: Array) -> Array:
+    return _past(codes, starts, lambda some: (some == ord(" ")) | (some == ord("\n")) | (some == 9) | (some == 13))
 
 
 def _elements(chunk: bytes, codes: Array) -> tuple[Array, Array]:
@@ -70,21 +103,18 @@ def _elements(chunk: bytes, codes: Array) -> tuple[Array, Array]:
 
 
 def _ids(codes: Array, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
-    """Where each element's id starts and ends, and where what is cut out with it ends.
-
-    An element that has no id in plain ASCII is given an empty one at its last byte.
-    """
+    """Where each element's id starts and ends, and where its tail starts."""
     names = np.flatnonzero((codes[2:-2] == ord("d")) & (codes[3:-1] == ord("=")))
     values = names[_begin(_eight_bytes(codes, names), b' id="', b':id="')] + len(' id="')
-    id_starts = np.minimum(np.append(values, len(codes))[np.searchsorted(values, starts)], ends - 1)
+    id_starts = np.minimum(np.append(values, len(codes))[np.searchsorted(values, starts)], ends)
     id_ends = _past(codes, id_starts, _is_in_a_name)
-    is_plain = (id_starts < id_ends) & (codes[id_ends] == ord('"'))
-    id_starts, id_ends = np.where(is_plain, id_starts, ends - 1), np.where(is_plain, id_ends, ends - 1)
-    cut_ends = id_ends + 1
+    is_plain = (id_starts < id_ends) & (id_ends < np.minimum(ends, id_starts + _LONGEST_ID))
+    is_plain &= codes[id_ends] == ord('"')
+    tail_starts = id_ends + 1
     counted = np.flatnonzero(_begin(_eight_bytes(codes, id_ends), b'" ord="'))
     ord_ends = _past(codes, id_ends[counted] + len('" ord="'), _is_digit)
-    cut_ends[counted] = np.where(codes[ord_ends] == ord('"'), ord_ends + 1, cut_ends[counted])
-    return id_starts, id_ends, cut_ends
+    tail_starts[counted] = np.where(codes[ord_ends] == ord('"'), ord_ends + 1, tail_starts[counted])
+    return np.where(is_plain, id_starts, ends), np.where(is_plain, id_ends, ends), np.where(is_plain, tail_starts, ends)
 
 
 def _is_digit(codes: Array) -> Flags:
@@ -126,9 +156,7 @@ def _past(codes: Array, starts: Array, test: Callable[[Array], Flags]) -> Array:
     return places
 
 
-def _stretches(codes: Array, *edges: Array) -> bytes:
-    """The bytes from the first edge of each element to its second and from its third to its fourth, end to end."""
-    sizes = np.diff(np.column_stack(edges).ravel(), prepend=0, append=len(codes))
-    is_kept = np.zeros(len(sizes), np.bool_)
-    is_kept[1::2] = True
-    return codes[np.repeat(is_kept, sizes)].tobytes()
+@cache
+def _masks(width: int) -> Array:
+    """For each size up to the width, an item that has all the bits of that many bytes."""
+    return (np.tri(width + 1, width, -1, np.uint8) * np.uint8(255)).view(f"V{width}").ravel()

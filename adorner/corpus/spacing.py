@@ -1,10 +1,8 @@
 """Whether two tokens were printed with a space between them."""
 
-from operator import attrgetter
-
 import numpy as np
 
-from adorner.columns import Column
+from adorner.arrays import Array
 from adorner.corpus.batches import Form
 from adorner.corpus.survey import Habits
 from adorner.passage import Flags
@@ -17,21 +15,30 @@ JOINED = "\x02"
 
 _CLOSING = frozenset(",.;:?!)]}’”»…▪")
 _OPENING = frozenset("([{‘“«")
+_IS_WORD, _CLOSES, _OPENS = 1, 2, 4
+_HAS_TAG, _IS_BARE, _HAS_NEWLINE, _HAS_SPACE_ELEMENT, _IS_JOINED = 1, 2, 4, 8, 16
 
 
-def touching(forms: Column[Form], between: Column[str], starts_line: Flags, habits: Habits) -> Flags:
-    """Whether each token touches the one before it. The edge of a line counts as a newline in `between`."""
-    is_word = forms.map(attrgetter("is_word"), np.bool_)
+def setting_of(form: Form) -> int:
+    """What `touching` must know of a token."""
+    tok = form.tok
+    return (_IS_WORD if form.is_word else _CLOSES * (tok[:1] in _CLOSING)) | _OPENS * (tok in _OPENING)
+
+
+def gap_of(text: str) -> int:
+    """What it must know of the text before a token. The edge of a line counts as a newline."""
+    facts = TAG in text, not text.strip(TAG), "\n" in text, SPACE_ELEMENT in text, text == JOINED
+    return sum(fact << bit for bit, fact in enumerate(facts))
+
+
+def touching(settings: Array, gaps: Array, starts_line: Flags, habits: Habits) -> Flags:
+    """Whether each token touches the one before it."""
+    before, is_bare = np.roll(settings, 1), gaps & _IS_BARE > 0
     # Two words with only a tag between them lost their space in transcription.
-    parted = between.map(lambda text: TAG in text, np.bool_) & is_word & np.roll(is_word, 1)
-    is_bare = between.map(lambda text: not text.strip(TAG), np.bool_)
-    touch: Flags = is_bare & ~parted
-    is_layout = between.map(lambda text: "\n" in text, np.bool_) | is_bare & (not habits.keeps_spaces)
-    if is_layout.any():
-        # Indentation says nothing of the print, so the usual setting of punctuation decides.
-        closes = forms.map(lambda form: form.tok[:1] in _CLOSING, np.bool_) & ~is_word
-        opens = forms.map(lambda form: form.tok in _OPENING, np.bool_)
-        touch = np.where(is_layout, closes | np.roll(opens, 1), touch)
+    parted = (gaps & _HAS_TAG > 0) & (settings & before & _IS_WORD > 0)
+    # Indentation says nothing of the print, so the usual setting of punctuation decides.
+    is_layout = (gaps & _HAS_NEWLINE > 0) | is_bare & (not habits.keeps_spaces)
+    touch = np.where(is_layout, (settings & _CLOSES > 0) | (before & _OPENS > 0), is_bare & ~parted)
     if habits.marks_spaces:
-        touch = np.where(starts_line, touch, ~parted & between.map(lambda text: SPACE_ELEMENT not in text, np.bool_))
-    return touch | between.map(JOINED.__eq__, np.bool_)
+        touch = np.where(starts_line, touch, ~parted & (gaps & _HAS_SPACE_ELEMENT == 0))
+    return touch | (gaps & _IS_JOINED > 0)

@@ -1,13 +1,16 @@
 """Gathering tokens into sentences, and sentences into reading order."""
 
+from array import array
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from adorner.corpus.shapes import Shape
+from adorner.columns import END
+from adorner.corpus.catalogue import Catalogue
 from adorner.passage import Kind
 
-Placed = tuple[list[Shape], list[str], list[str], int, bool, str, str]
-"""A `Stretch`, the number of its first token, whether that opens a line, and its page and element."""
+Placed = tuple[Catalogue, "array[int]", str, bytes, str, int, bool, str, str]
+"""A `Stretch` less its marks; then of its first token the text before it, its number, whether it opens a line, and its
+page and element."""
 
 
 class Draft(NamedTuple):
@@ -15,9 +18,15 @@ class Draft(NamedTuple):
 
     stretches: list[Placed]
     size: int
+    pieces: dict[int, list[str]]
+    """By the place of a word, the XML of its later pieces."""
     block: int
     stream: int
     kind: Kind
+
+    @property
+    def first_id(self) -> str:
+        return self.stretches[0][2].partition(END)[0]
 
 
 @dataclass(slots=True)
@@ -32,7 +41,8 @@ class Stream:
     kind: Kind = Kind.TEXT
     stretches: list[Placed] = field(default_factory=list)
     size: int = 0
-    """This and `stretches` are the tokens of the open sentence."""
+    pieces: dict[int, list[str]] = field(default_factory=dict)
+    """These three are of the open sentence."""
     waiting: list[Draft] = field(default_factory=list)
     line_opens: bool = False
     joins_next: bool = False
@@ -62,11 +72,10 @@ class Streams:
     def end_sentence(self) -> None:
         stream = self.current
         if stream.size:
-            stream.finished.append(
-                Draft(stream.stretches, stream.size, stream.block or 0, stream.number or 0, stream.kind)
-            )
+            tokens = stream.stretches, stream.size, stream.pieces
+            stream.finished.append(Draft(*tokens, stream.block or 0, stream.number or 0, stream.kind))
             stream.finished += stream.waiting
-            stream.stretches, stream.size, stream.waiting = [], 0, []
+            stream.stretches, stream.size, stream.pieces, stream.waiting = [], 0, {}, []
 
     def end_block(self) -> None:
         self.end_sentence()

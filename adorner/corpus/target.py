@@ -7,8 +7,9 @@ from adorner.corpus.assembly import Assembly
 from adorner.corpus.elements import Element, Elements
 from adorner.corpus.forms import Attributes
 from adorner.corpus.runs import Runs
-from adorner.corpus.shapes import Stretch, markup_of, shape_of
+from adorner.corpus.shapes import markup_of, shape_of
 from adorner.corpus.spacing import TAG
+from adorner.corpus.stretches import BLANKS, Stretch, raised, stretch_of
 from adorner.corpus.survey import Habits, id_of, local_name
 from adorner.errors import AdornerError
 from adorner.markup.roles import Role
@@ -80,7 +81,7 @@ class SentenceTarget:
         elif word:
             self._word = None
             shape = shape_of(word.attributes, self._taken_text(), word.in_w, "".join(word.markup))
-            self._add([([shape], [_checked(id_of(word.attributes))], [word.between])])
+            self._add([stretch_of(self._runs.catalogue, shape, _checked(id_of(word.attributes)))], word.between)
         else:
             self._leave()
 
@@ -92,8 +93,7 @@ class SentenceTarget:
         if self._word:
             self._nest(run)
         elif not self._depth:
-            run[0][2][0] = self._taken_text()
-            self._add(run)
+            self._add(run, self._taken_text())
 
     def close(self) -> None:
         self._streams.end_block()
@@ -109,19 +109,17 @@ class SentenceTarget:
 
     def _nest(self, run: list[Stretch]) -> None:
         """Tokens inside a token are only its text."""
-        run[0][2][0] = ""
-        for shapes, _, between in run:
-            for shape, space in zip(shapes, between, strict=True):
-                self._text.append(space)
-                if shape.content and "<" in shape.content:
-                    self._keep_markup(f"<w>{shape.content}</w>")
-                else:
-                    self._text.append(shape.given.tok)
+        shapes = [catalogue.shapes[number] for catalogue, numbers, *_ in run for number in numbers]
+        spaces = [BLANKS[blank] for *_, blanks, _ in run for blank in blanks]
+        for shape, space in zip(shapes, ["", *spaces[1:]], strict=True):
+            self._text.append(space)
+            if shape.content and "<" in shape.content:
+                self._keep_markup(f"<w>{shape.content}</w>")
+            else:
+                self._text.append(shape.given.tok)
 
-    def _add(self, run: list[Stretch]) -> None:
-        if self._raised:
-            run = [([shape.raised() for shape in shapes], ids, between) for shapes, ids, between in run]
-        self.assembly.add(run)
+    def _add(self, run: list[Stretch], before: str) -> None:
+        self.assembly.add(list(map(raised, run)) if self._raised else run, before)
 
     def _enter(self, element: Element) -> None:
         assembly, role = self.assembly, element.role

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, code_points, lengths, offsets
+from adorner.arrays import Array, code_points, from_code_points, lengths, offsets
+from adorner.columns import Column, spaced
 from adorner.corpus.batches import Batch
-
-_SPACES = np.array(["", " "], object)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,16 +55,14 @@ def _spelt(batch: Batch) -> _Spelt:
     numbers, streams = np.unique(batch.streams, return_inverse=True)
     streams = batch.spread(streams)
     order = np.argsort(streams, kind="stable")
-    spellings, codes = list(map(attrgetter("spe"), batch.forms.values)), batch.forms.codes
-    sizes = lengths(spellings)[codes] + batch.space_after
-    pieces = np.array(spellings, object)[codes[order]], _SPACES[batch.space_after[order].astype(np.intp)]
-    text, places = "".join(np.column_stack(pieces).ravel().tolist()), offsets(sizes[order])
-    bounds = places[offsets(np.bincount(streams))]
-    starts = np.empty_like(sizes)
-    starts[order] = places[:-1]
-    starts -= bounds[streams]
+    spellings = Column(list(map(attrgetter("spe"), batch.forms.values)), batch.forms.codes[order])
+    points, places = spaced(spellings, batch.space_after[order])
+    text, bounds = from_code_points(points), places[offsets(np.bincount(streams))]
+    starts, ends = np.empty((2, len(order)), np.int32)
+    starts[order], ends[order] = places[:-1], places[1:]
+    shifts = bounds[streams]
     texts = [text[start:end] for start, end in pairwise(bounds.tolist())]
-    return _Spelt(batch, dict(zip(numbers.tolist(), texts, strict=True)), streams, starts, starts + sizes)
+    return _Spelt(batch, dict(zip(numbers.tolist(), texts, strict=True)), streams, starts - shifts, ends - shifts)
 
 
 def in_context(batches: Iterable[Batch], width: int) -> Iterator[tuple[Batch, Context]]:

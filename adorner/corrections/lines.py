@@ -6,7 +6,7 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from adorner.arrays import Array, Bytes, Whole, offsets
-from adorner.columns import Column
+from adorner.columns import END, Column, Packed
 from adorner.compiled import compiled
 from adorner.copying import MOST_DIGITS, copy, write_number
 from adorner.corrections.columns import COLUMNS
@@ -16,7 +16,6 @@ from adorner.corrections.rows import Cells, Table
 from adorner.passage import Flags, Ints
 
 _ROWS_AT_ONCE = 2000
-_END = "\x00"
 _IS_SUSPECT_OPENING = np.isin(np.arange(256), list(MAY_OPEN_FORMULA.encode()))
 
 
@@ -36,7 +35,7 @@ def write_lines(tables: Iterable[Table], stream: IO[bytes], separator: str, mark
 
 def _write(table: Table, stream: IO[bytes], separator: str) -> int:
     cells = [table[name] for name in COLUMNS if name in table]
-    joints = _encoded(line_of([_END * (name in table) for name in COLUMNS], separator).split(_END))
+    joints = _encoded(line_of([END * (name in table) for name in COLUMNS], separator).split(END))
     columns = [_spans(each, separator) for each in cells]
     shifts = offsets(np.array([len(each.text) for each in (joints, *columns)]))[1:-1]
     is_number = np.array([isinstance(each, np.ndarray) for each in cells])
@@ -64,8 +63,8 @@ def _spans(cells: Cells, separator: str) -> _Spans:
 
 
 def _encoded(texts: Sequence[str]) -> _Spans:
-    text = np.frombuffer(f"{_END.join(texts)}{_END}".encode(), np.uint8)
-    bounds = np.append(0, np.flatnonzero(text == ord(_END)) + 1).astype(np.int32)[: len(texts) + 1]
+    text = np.frombuffer(f"{Packed.of(texts).text}{END}".encode(), np.uint8)
+    bounds = np.append(0, np.flatnonzero(text == ord(END)) + 1).astype(np.int32)[: len(texts) + 1]
     return _Spans(text, bounds[:-1], bounds[1:] - 1)
 
 
@@ -73,7 +72,7 @@ def _escaped(spans: _Spans, separator: str) -> _Spans:
     """Few texts have a sign that `escaped` heeds, and only those are handed to it."""
     text, starts, ends = spans
     is_suspect = _IS_SUSPECT_OPENING.take(text.take(starts))
-    signs = np.flatnonzero((text == ord('"')) | ((text < ord(" ")) & (text != ord(_END))))
+    signs = np.flatnonzero((text == ord('"')) | ((text < ord(" ")) & (text != ord(END))))
     if len(signs):
         is_suspect |= np.searchsorted(signs, starts) < np.searchsorted(signs, ends)
     whole, suspects = text.tobytes(), zip(starts[is_suspect].tolist(), ends[is_suspect].tolist(), strict=True)

@@ -7,7 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from adorner.arrays import Array
-from adorner.columns import Column, column_of, picked, renumbered
+from adorner.columns import Column, column_of, renumbered
 from adorner.corpus.batches import Form, forms_of
 from adorner.corrections.columns import CHECK, COLUMNS, ORIGINALS, checks_of
 from adorner.corrections.concordance import Citation, Citations
@@ -52,7 +52,7 @@ def table_of(citations: Citations) -> Table:
     batch, doubts, tokens = citations.batch, citations.doubts, citations.tokens
     lefts, rights = citations.context.sides(tokens)
     return {
-        "id": _plain(picked(batch.ids, tokens)),
+        "id": Column(batch.ids, tokens),
         "ord": batch.ords[tokens],
         "work": Column([citations.work.id], np.zeros_like(tokens)),
         "page": batch.pages.of(tokens),

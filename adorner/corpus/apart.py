@@ -1,0 +1,73 @@
+"""Parsing token elements away from their file."""
+
+from lxml import etree
+
+from adorner.corpus.elements import Elements
+from adorner.corpus.forms import Attributes, as_given
+from adorner.corpus.scanning import STAND_IN, has_id, xml_of
+from adorner.corpus.shapes import STAYS, Shape, markup_of, shape_of
+from adorner.corpus.survey import id_of, local_name
+from adorner.markup.roles import Role
+from adorner.sources import pull_parser
+
+_STAYING = Shape(as_given({}, "", False), STAYS)
+
+
+def shapes_of(keys: list[bytes], elements: Elements) -> list[Shape] | None:
+    """None if any is not an element, which is left for the file's own parser to judge.
+
+    An element stays in its file if its id was mistaken, or if it holds a note, a page break or the like.
+    """
+    target = _Target(elements)
+    parser = pull_parser((), target=target)
+    try:
+        parser.feed(b"<run>%b</run>" % xml_of(keys))
+        parser.close()
+    except etree.XMLSyntaxError:
+        return None
+    if len(target.shapes) != len(keys):
+        return None
+    parsed = zip(target.shapes, target.ids, map(has_id, keys), strict=True)
+    return [shape if name == STAND_IN * was_cut else _STAYING for shape, name, was_cut in parsed]
+
+
+class _Target:
+    """A parser target for a root that holds nothing but token elements."""
+
+    def __init__(self, elements: Elements) -> None:
+        self.shapes: list[Shape] = []
+        self.ids: list[str] = []
+        self._elements = elements
+        self._text: list[str] = []
+        self.data = self._text.append
+        self._attributes: Attributes = {}
+        self._markup: list[str] = []
+        self._depth, self._stays = 0, False
+
+    def start(self, tag: str, attributes: Attributes) -> None:
+        self._depth += 1
+        if self._depth <= 2:
+            self._attributes = attributes
+            return
+        element = self._elements.of(tag, attributes)
+        self._stays |= element.page is not None or element.role is Role.JUMP
+        self._markup.append(markup_of(self._attributes, self._text, element.start_tag))
+
+    def end(self, tag: str) -> None:
+        self._depth -= 1
+        if self._depth > 1:
+            self._markup.append(markup_of(self._attributes, self._text, f"</{local_name(tag)}>"))
+        elif self._depth:
+            attributes, text, markup = self._attributes, self._text, self._markup
+            shape = shape_of(attributes, "".join(text), tag[-1] == "w", "".join(markup))
+            self.shapes.append(_STAYING if self._stays else shape)
+            self.ids.append(id_of(attributes))
+            text.clear()
+            markup.clear()
+            self._stays = False
+
+    def pi(self, target: str, text: str | None) -> None:
+        self._stays = True
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,113 @@
+"""The shapes that have been met, numbered, so that a token is a number and its form is worked out once."""
+
+from functools import lru_cache
+from itertools import count, repeat
+from threading import Lock
+
+import numpy as np
+
+from adorner.arrays import Array, Rows
+from adorner.columns import Column, picked, renumbered
+from adorner.corpus.apart import shapes_of
+from adorner.corpus.batches import Form
+from adorner.corpus.elements import Elements
+from adorner.corpus.forms import completed, transcribed
+from adorner.corpus.scanning import Found
+from adorner.corpus.shapes import Shape
+from adorner.corpus.spacing import setting_of
+from adorner.corpus.survey import Habits
+from adorner.markup.transcription import transcriptions
+
+MOST_SHAPES = 1 << 17
+"""A new catalogue is begun at this size, which bounds memory."""
+_HEAD, _TAIL = 88, 40
+_SLOT_BITS = 15
+_SERIALS = count(1 << 32, 1 << 32)
+_MIXERS = np.cumprod(np.full((_HEAD + _TAIL) // 8, 0x9E3779B97F4A7C15, np.uint64))
+
+
+class _Recent:
+    """The numbers of the elements that were met last, found for a whole chunk at once. A hash only picks the slot."""
+
+    def __init__(self) -> None:
+        self._rows = np.zeros((1 << _SLOT_BITS, len(_MIXERS)), np.uint64)
+        self._numbers = np.zeros(1 << _SLOT_BITS, np.int32)
+
+    @staticmethod
+    def slots(rows: Array) -> Array:
+        slots: Array = (rows @ _MIXERS >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
+        return slots
+
+    def numbers(self, rows: Array, slots: Array) -> Array:
+        """-1 for those that are not here."""
+        differ = (self._rows.take(slots, axis=0) != rows).view(np.uint64)
+        return np.where(differ[:, 0] | differ[:, 1], -1, self._numbers.take(slots))
+
+    def keep(self, rows: Array, slots: Array, numbers: Array) -> None:
+        self._rows[slots], self._numbers[slots] = rows, numbers
+
+
+class Catalogue:
+    """It only grows, and the readers of all files with the same habits share it."""
+
+    def __init__(self, habits: Habits) -> None:
+        self.shapes: list[Shape] = []
+        self.marks, self.settings = Rows(np.uint8), Rows(np.uint8)
+        self._habits, self._elements = habits, Elements(habits)
+        self._numbers: dict[bytes, int] = {}
+        self._recent = _Recent()
+        self._forms: list[Form] = []
+        self.serial, self._lock = next(_SERIALS), Lock()
+
+    def numbers(self, found: Found) -> Array | None:
+        """None if any is not an element."""
+        rows, fit = found.rows(_HEAD, _TAIL)
+        rows = rows.view(np.uint64)
+        slots = self._recent.slots(rows)
+        with self._lock:
+            numbers = np.where(fit, self._recent.numbers(rows, slots), -1)
+            missing = np.flatnonzero(numbers < 0)
+            if (others := self._numbers_by_key(found.only(missing).keys())) is None:
+                return None
+            numbers[missing] = others
+            missing = missing[fit[missing]]
+            self._recent.keep(rows.take(missing, axis=0), slots[missing], numbers[missing])
+        return numbers
+
+    def _numbers_by_key(self, keys: list[bytes]) -> Array | None:
+        numbers = np.fromiter(map(self._numbers.get, keys, repeat(-1)), np.int32, len(keys))
+        places = np.flatnonzero(numbers < 0)
+        if unknown := picked(keys, places):
+            new = list(dict.fromkeys(unknown))
+            if (shapes := shapes_of(new, self._elements)) is None:
+                return None
+            self._numbers.update(zip(new, count(len(self.shapes))))
+            self.shapes += shapes
+            numbers[places] = list(map(self._numbers.__getitem__, unknown))
+        self.marks.extend(np.array([shape.marks for shape in self.shapes[len(self.marks) :]], np.uint8))
+        return numbers
+
+    def add(self, shapes: list[Shape]) -> range:
+        """Number shapes that were made for single tokens."""
+        with self._lock:
+            self.shapes += shapes
+            return range(len(self.shapes) - len(shapes), len(self.shapes))
+
+    def forms(self, numbers: Array) -> Column[Form]:
+        """Markup is transcribed far faster for many tokens at once, so it has waited until now."""
+        habits = self._habits
+        with self._lock:
+            new = self.shapes[len(self._forms) :]
+            xml = ["".join(shape.pieces) for shape in new if shape.pieces]
+            toks = iter(transcriptions(xml, habits.keyed, habits.config))
+            givens = [transcribed(shape.given, next(toks)) if shape.pieces else shape.given for shape in new]
+            forms = [completed(given, habits.abbreviates) for given in givens]
+            self._forms += forms
+            self.settings.extend(np.array(list(map(setting_of, forms)), np.uint8))
+        used, codes = renumbered(numbers)
+        return Column(list(map(self._forms.__getitem__, used.tolist())), codes, used + self.serial)
+
+
+@lru_cache(maxsize=2)
+def catalogue_for(habits: Habits) -> Catalogue:
+    return Catalogue(habits)
