@@ -1,7 +1,7 @@
 """A value for each token, held so that work on it is done once for each distinct value."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -15,7 +15,6 @@ from adorner.passage import Ints
 
 END = "\x00"
 """XML cannot hold it."""
-_SLOTS = 1 << 18
 
 _Value = TypeVar("_Value")
 _Key = TypeVar("_Key", bound=Hashable)
@@ -26,8 +25,6 @@ class Column(Generic[_Value]):
     values: Sequence[_Value]
     codes: Array
     """For each token, the place of its value in `values`."""
-    serials: Array | None = None
-    """Where values recur in other columns, a number above 0 for each that is never given to another."""
 
     def map(self, function: Callable[[_Value], object], dtype: DTypeLike = object) -> Array:
         """The function's result for each token."""
@@ -37,35 +34,13 @@ class Column(Generic[_Value]):
     def of(self, tokens: Array) -> "Column[_Value]":
         """For these tokens alone."""
         used, codes = renumbered(self.codes[tokens])
-        return Column(picked(self.values, used), codes, None if self.serials is None else self.serials[used])
+        return Column(picked(self.values, used), codes)
 
     def repeated(self, counts: Array) -> "Column[_Value]":
-        return Column(self.values, np.repeat(self.codes, counts), self.serials)
+        return Column(self.values, np.repeat(self.codes, counts))
 
     def __iter__(self) -> Iterator[_Value]:
         return map(self.values.__getitem__, self.codes.tolist())
-
-
-class Kept(Generic[_Value]):
-    """A function of many values at once, whose results are kept from column to column by their serials."""
-
-    def __init__(self, function: Callable[[list[_Value]], Iterable[object]], dtype: DTypeLike = object) -> None:
-        self._function = function
-        self._serials, self._results = np.zeros(_SLOTS, np.int64), np.empty(_SLOTS, dtype)
-
-    def __call__(self, column: Column[_Value]) -> Array:
-        """The result for each of its `values`."""
-        if column.serials is None:
-            return self._of(list(column.values))
-        slots = column.serials % _SLOTS
-        results = self._results.take(slots)
-        new = np.flatnonzero(self._serials.take(slots) != column.serials)
-        results[new] = self._results[slots[new]] = self._of(picked(column.values, new))
-        self._serials[slots[new]] = column.serials[new]
-        return results
-
-    def _of(self, values: list[_Value]) -> Array:
-        return np.fromiter(self._function(values) if values else (), self._results.dtype, len(values))
 
 
 class Packed(Sequence[str]):

@@ -22,7 +22,7 @@ MOST_SHAPES = 1 << 17
 """A new catalogue is begun at this size, which bounds memory."""
 _HEAD, _TAIL = 88, 40
 _SLOT_BITS = 15
-_SERIALS = count(1 << 32, 1 << 32)
+_SERIALS = count()
 _MIXERS = np.cumprod(np.full((_HEAD + _TAIL) // 8, 0x9E3779B97F4A7C15, np.uint64))
 
 
@@ -105,7 +105,7 @@ class Catalogue:
             self._forms += forms
             self.settings.extend(np.array(list(map(setting_of, forms)), np.uint8))
         used, codes = renumbered(numbers)
-        return Column(list(map(self._forms.__getitem__, used.tolist())), codes, used + self.serial)
+        return Column(list(map(self._forms.__getitem__, used.tolist())), codes)
 
 
 @lru_cache(maxsize=2)

@@ -1,19 +1,18 @@
 """`adorner diff`: what differs between two adornments of one text."""
 
-import heapq
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
-from operator import attrgetter
+from itertools import chain, islice, repeat, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from adorner.batch.files import XML_SUFFIXES, find_inputs
+from adorner.corpus.batches import Form
 from adorner.corpus.reader import open_batches, read_work
-from adorner.corrections.columns import ATTRIBUTES, ORIGINALS, originals
-from adorner.corrections.concordance import WIDTH, Citation, cite
+from adorner.corrections.columns import ATTRIBUTES
+from adorner.corrections.concordance import WIDTH, Citations, cite
 from adorner.corrections.division import letters
 from adorner.doubts import Doubts
 from adorner.errors import AdornerError, UsageError
@@ -25,10 +24,32 @@ SUMMARY_COLUMNS = ("count", "tok", "attribute", "a", "b")
 # Where the tokens differ, look ever further ahead for a run that shows the two are in step again.
 _REACHES = (16, 256, 8192)
 _RUN = 4
-_COMPARED = attrgetter(*ORIGINALS)
 _MOST_OUT_OF_STEP = 200
 
-Pair = tuple[Sequence[Citation], Sequence[Citation]]
+
+class _Word(NamedTuple):
+    """A token with only what comparing needs, since most are passed over. The rest is found by its place."""
+
+    ord: int
+    form: Form
+    eos: bool
+    place: int
+    citations: Citations
+
+    @property
+    def id(self) -> str:
+        return self.citations.batch.ids.texts[self.place]
+
+    @property
+    def sides(self) -> list[str]:
+        return self.citations.context.sides_of(self.place)
+
+    @property
+    def values(self) -> dict[str, str]:
+        return self.form._asdict() | {"eos": "01"[self.eos]}
+
+
+Pair = tuple[Sequence[_Word], Sequence[_Word]]
 
 
 class Difference(NamedTuple):
@@ -69,15 +90,16 @@ def _pairs(a: Path, b: Path) -> list[tuple[Path, Path]]:
 def _differences(a: Path, b: Path, width: int) -> Iterator[Difference]:
     for ones, others in _aligned(_in_file_order(a, width), _in_file_order(b, width), b):
         first, last = (ones or others)[0], (ones or others)[-1]
+        left, right = first.sides[0], last.sides[1]
         if len(ones) == len(others) == 1 and _is_same_word(first, others[0]):
-            was, now = originals(first.token), originals(others[0].token)
+            was, now = first.values, others[0].values
             for name in ATTRIBUTES:
                 if was[name] != now[name] and not (name == "pos" and _is_same_tag(first, others[0])):
-                    yield Difference(first.token.id, first.left, was["tok"], first.right, name, was[name], now[name])
+                    yield Difference(first.id, left, was["tok"], right, name, was[name], now[name])
         else:
-            tok = " ".join(each.token.tok for each in ones or others)
-            cut_a, cut_b = (" + ".join(each.token.tok for each in side) for side in (ones, others))
-            yield Difference(first.token.id, first.left, tok, last.right, "tokens", cut_a, cut_b)
+            tok = " ".join(each.form.tok for each in ones or others)
+            cut_a, cut_b = (" + ".join(each.form.tok for each in side) for side in (ones, others))
+            yield Difference(first.id, left, tok, right, "tokens", cut_a, cut_b)
 
 
 def summarised(differences: Iterable[Difference]) -> list[tuple[str, ...]]:
@@ -86,50 +108,52 @@ def summarised(differences: Iterable[Difference]) -> list[tuple[str, ...]]:
     return [(str(count), *change) for change, count in counts.most_common()]
 
 
-def _is_same_tag(one: Citation, other: Citation) -> bool:
-    names = {convert(each.token.pos, each.work.tagset, "nupos3", each.token.lem) for each in (one, other)}
-    return one.work.tagset != other.work.tagset and len(names) == 1
+def _is_same_tag(one: _Word, other: _Word) -> bool:
+    names = {convert(each.form.pos, each.citations.work.tagset, "nupos3", each.form.lem) for each in (one, other)}
+    return one.citations.work.tagset != other.citations.work.tagset and len(names) == 1
 
 
-def _is_same_word(one: Citation, other: Citation) -> bool:
-    return one.token.tok == other.token.tok or _key(one) == _key(other)
+def _is_same_word(one: _Word, other: _Word) -> bool:
+    return one.form.tok == other.form.tok or _key(one) == _key(other)
 
 
-def _key(citation: Citation) -> str:
-    return letters(citation.token.tok) or citation.token.tok
+def _key(word: _Word) -> str:
+    return letters(word.form.tok) or word.form.tok
 
 
-def _in_file_order(path: AnyPath, width: int) -> Iterator[Citation]:
+def _words(citations: Citations) -> Iterator[_Word]:
+    batch = citations.batch
+    fields = batch.ords.tolist(), batch.forms, batch.eos.tolist(), range(len(batch.ids)), repeat(citations)
+    return map(tuple.__new__, repeat(_Word), zip(*fields, strict=False))
+
+
+def _in_file_order(path: AnyPath, width: int) -> Iterator[_Word]:
     """Reading order would not do: it puts a note after its sentence, and the two may end that in different places."""
-    early: list[tuple[int, int, Citation]] = []
+    early: dict[int, _Word] = {}
     due = 1
     with open_batches(path) as (work, batches):
-        for number, citation in enumerate(chain.from_iterable(cite(work, batches, Doubts.none, width))):
-            if citation.token.ord == due:
-                due += 1
-                yield citation
-            else:
-                heapq.heappush(early, (citation.token.ord, number, citation))
-            while early and early[0][0] <= due:
-                due += 1
-                yield heapq.heappop(early)[2]
-    yield from (citation for _, _, citation in sorted(early))
+        for word in chain.from_iterable(map(_words, cite(work, batches, Doubts.none, width))):
+            if word.ord != due:
+                early[word.ord] = word
+                continue
+            yield word
+            while (due := due + 1) in early:
+                yield early.pop(due)
 
 
-def _pass_over_agreement(a: Iterator[Citation], b: Iterator[Citation], *unlike: deque[Citation]) -> None:
+def _pass_over_agreement(a: Iterator[_Word], b: Iterator[_Word], *unlike: deque[_Word]) -> None:
     """Read on to the first two tokens that differ in any way, and put each with its side's `unlike`."""
-    for pair in zip_longest(a, b):
-        one, other = pair
-        if not (one and other and _COMPARED(one.token) == _COMPARED(other.token)):
-            for side, citation in zip(unlike, pair, strict=True):
-                side.extend([citation] if citation else [])
+    for one, other in zip_longest(a, b):
+        if not (one and other and one.form[:5] == other.form[:5] and one.eos == other.eos):
+            for side, word in zip(unlike, (one, other), strict=True):
+                side.extend([word] if word else [])
             return
 
 
-def _aligned(a: Iterator[Citation], b: Iterator[Citation], blamed: AnyPath) -> Iterator[Pair]:
+def _aligned(a: Iterator[_Word], b: Iterator[_Word], blamed: AnyPath) -> Iterator[Pair]:
     """What stands for the same text in the two files, less the tokens that are alike in every way."""
-    ones: deque[Citation] = deque()
-    others: deque[Citation] = deque()
+    ones: deque[_Word] = deque()
+    others: deque[_Word] = deque()
 
     def read_ahead(reach: int) -> bool:
         """Whether the files end within reach."""
@@ -151,7 +175,7 @@ def _aligned(a: Iterator[Citation], b: Iterator[Citation], blamed: AnyPath) -> I
             if sizes := _up_to_agreement(keys_a, keys_b, is_end):
                 break
         else:
-            place = f"near {(others or ones)[0].token.id}"
+            place = f"near {(others or ones)[0].id}"
             raise AdornerError("is not the same text as the other file", "Name two adornments of one", blamed, place)
         yield [ones.popleft() for _ in range(sizes[0])], [others.popleft() for _ in range(sizes[1])]
 

@@ -37,6 +37,10 @@ class Context:
         spans = self.spans.take(tokens, axis=1)
         return Excerpts(self.text, *spans[:2]), Excerpts(self.text, *spans[2:])
 
+    def sides_of(self, token: int) -> list[str]:
+        first, start, end, last = self.spans[:, token].tolist()
+        return [self.text[first:start], self.text[end:last]]
+
 
 class _Spelt(NamedTuple):
     """A batch as it was printed."""

@@ -118,12 +118,14 @@ class _Editor:
 
     def _starts(self, chunk: str) -> Iterator[int]:
         """Where to begin reading so as to come to each tag that may be wanted, and never in a comment."""
-        asides = [found.span() for found in _ASIDE.finditer(chunk)]
-        for found in _ID.finditer(chunk):
-            if found[1] in self._first_pieces:
-                before = bisect_left(asides, found.span())
-                if not (before and found.start() < asides[before - 1][1]):
-                    yield chunk.rfind("<", 0, found.start())
+        names = list(filter(self._first_pieces.__contains__, _ID.findall(chunk)))
+        asides = [found.span() for found in _ASIDE.finditer(chunk)] if names else []
+        place = -1
+        for name in names:
+            place = chunk.index(f'id="{name}"', place + 1)
+            before = bisect_left(asides, (place, place))
+            if not (before and place < asides[before - 1][1]):
+                yield chunk.rfind("<", 0, place)
 
     def _note(self, tag: str) -> None:
         here = len(self._stretch) - 1

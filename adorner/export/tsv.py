@@ -48,7 +48,7 @@ def _write_work(work: Work, batches: Iterable[Batch], out: BinaryIO, options: Ex
             batch.spread([f"{number}\t{kind.name.lower()}\t" for number, kind in sentences]),
             batch.pages.map(lambda page: _cells(page, "")),
             batch.elements.map("{}\t".format),
-            batch.ids,
+            batch.ids.texts,
             [f"\t{order}\t" for order in batch.ords.tolist()],
             batch.forms.map(labels),
             _ENDINGS[4 * batch.eos + 2 * batch.forms.map(attrgetter("is_word"), np.bool_) + batch.space_after],
