@@ -76,7 +76,6 @@ def spaced(words: Column[str], has_space: Array) -> tuple[Ints, Ints]:
 
 def picked(values: Sequence[_Value], places: Array) -> list[_Value]:
     """The values at some places, which ascend."""
-    values = values.texts if isinstance(values, Packed) else values
     if len(places) == len(values) and isinstance(values, list):
         return values
     return list(map(values.__getitem__, places.tolist()))

@@ -9,13 +9,14 @@ import numpy as np
 from adorner.arrays import Array, lengths, offsets, ranges
 from adorner.columns import END, Packed, column_of, picked, renumbered
 from adorner.corpus.batches import Batch
+from adorner.corpus.blanks import BLANKS
 from adorner.corpus.catalogue import Catalogue
 from adorner.corpus.members import Members
 from adorner.corpus.records import Work
 from adorner.corpus.shapes import CONTINUES, EMPTY, ENDS_SENTENCE, JOINS_LEFT, JOINS_RIGHT, PIECE
 from adorner.corpus.spacing import JOINED, TAG, gap_of, touching
 from adorner.corpus.streams import Draft, Streams
-from adorner.corpus.stretches import BLANKS, Stretch
+from adorner.corpus.stretches import Stretch
 from adorner.corpus.survey import Habits
 from adorner.passage import Kind
 
@@ -32,11 +33,11 @@ class Assembly:
         self._drafts: list[Draft] = []
         self._drafted = self._sentences = 0
 
-    def add(self, run: list[Stretch], before: str | None) -> None:
+    def add(self, run: list[Stretch], before: str) -> None:
         """Take in token elements that follow one another, and the text before the first."""
         stream = self.streams.current
         for catalogue, numbers, ids, blanks, marks in run:
-            before = BLANKS[blanks[0]] if before is None else before
+            before += BLANKS[blanks[0]]
             if marks & CONTINUES and stream.size:
                 # A space parts the halves of "my selfe"; a newline between pieces is indentation.
                 if (content := catalogue.shapes[numbers[0]].content) is not None:
@@ -54,7 +55,7 @@ class Assembly:
                 stream.size += len(blanks)
                 self.count += len(blanks)
                 stream.line_opens = False
-            stream.joins_next, before = marks & JOINS_RIGHT > 0, None
+            stream.joins_next, before = marks & JOINS_RIGHT > 0, ""
             if marks & ENDS_SENTENCE:
                 self.streams.end_sentence()
 

@@ -98,7 +98,7 @@ class Batch:
         tokens = ranges(self.bounds[sentences], sizes)
         return replace(
             self,
-            ids=Packed.of(picked(self.ids, tokens)),
+            ids=Packed.of(picked(self.ids.texts, tokens)),
             ords=self.ords[tokens],
             forms=self.forms.of(tokens),
             space_after=self.space_after[tokens],

@@ -98,9 +98,10 @@ class Catalogue:
         habits = self._habits
         with self._lock:
             new = self.shapes[len(self._forms) :]
-            xml = ["".join(shape.pieces) for shape in new if shape.pieces]
-            toks = iter(transcriptions(xml, habits.keyed, habits.config))
-            givens = [transcribed(shape.given, next(toks)) if shape.pieces else shape.given for shape in new]
+            givens = [shape.given for shape in new]
+            xml = {place: "".join(shape.pieces) for place, shape in enumerate(new) if shape.pieces}
+            for place, tok in zip(xml, transcriptions(list(xml.values()), habits.keyed, habits.config), strict=True):
+                givens[place] = transcribed(givens[place], tok)
             forms = [completed(given, habits.abbreviates) for given in givens]
             self._forms += forms
             self.settings.extend(np.array(list(map(setting_of, forms)), np.uint8))

@@ -19,7 +19,7 @@ from adorner.paths import AnyPath, Paths
 from adorner.sources import open_source, pull_parser
 from adorner.sources.names import stem
 
-CHUNKS_AT_ONCE = 8
+_CHUNKS_AT_ONCE = 8
 _BATCH_SIZE = 30_000
 _NO_TOKENS = ("holds no <w> or <pc> tokens", "Run `adorner adorn` on it first")
 
@@ -83,7 +83,7 @@ def _batches(
     runs, assembly = Runs(b"".join(opening), habits), Assembly(habits, members)
     parser = pull_parser((), target=SentenceTarget(habits, runs, assembly))
     # The texts of a corpus may repeat one another's ids, so their reader must not run far ahead.
-    for chunk in _joined(chain(opening, rest), 1 if members else CHUNKS_AT_ONCE):
+    for chunk in _joined(chain(opening, rest), 1 if members else _CHUNKS_AT_ONCE):
         parser.feed(runs.lift(chunk))
         yield from assembly.batches(size)
     parser.close()

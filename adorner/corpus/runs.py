@@ -7,21 +7,23 @@ is therefore never asked for, and whatever is not lifted is read by the parser a
 
 import re
 from collections import deque
-from itertools import pairwise
+from itertools import count, pairwise
 from uuid import uuid4
 
 import numpy as np
 
-from adorner.arrays import Array
+from adorner.corpus.blanks import Blanks, blanks_of, wrappers_for
 from adorner.corpus.catalogue import MOST_SHAPES, catalogue_for
-from adorner.corpus.scanning import Found, past_white_space, token_elements
+from adorner.corpus.elements import Elements
+from adorner.corpus.scanning import token_elements
 from adorner.corpus.shapes import STAYS
-from adorner.corpus.stretches import BLANKS, Stretch, stretches_of
+from adorner.corpus.stretches import Stretch, stretches_of
 from adorner.corpus.survey import Habits
-from adorner.passage import Flags
 
 # Away from its file, an element must read the same.
 _OWN_RULES = re.compile(rb"""\A[^>]*encoding\s*=\s*["'](?!utf-8)|<!DOCTYPE[^>]*\[""", re.IGNORECASE)
+FILLER = "_"
+"""It stands before each instruction, so that the parser refuses a run that is outside the root."""
 
 
 class Runs:
@@ -30,7 +32,8 @@ class Runs:
         """That of the processing instructions, which no file can hold of its own."""
         self.catalogue = catalogue_for(habits)
         self._lifts, self._habits = not _OWN_RULES.search(opening), habits
-        self._waiting: deque[list[Stretch]] = deque()
+        self._wrappers = wrappers_for(Elements(habits))
+        self._waiting: deque[tuple[list[Stretch], bool]] = deque()
         self._passed = 0
 
     def lift(self, chunk: bytes) -> bytes:
@@ -44,41 +47,25 @@ class Runs:
         lifted = np.flatnonzero(self.catalogue.marks.all.take(numbers) != STAYS)
         if not len(lifted):
             return chunk
-        found, newlines = found.only(lifted), np.flatnonzero(found.codes == ord("\n"))
-        blanks, opens_run = _blanks(found, newlines)
-        stretches, firsts = stretches_of(self.catalogue, numbers[lifted], found, blanks, opens_run)
+        found = found.only(lifted)
+        blanks = blanks_of(found, self._wrappers)
+        stretches, firsts = stretches_of(self.catalogue, numbers[lifted], found, blanks)
         number = self._passed + len(self._waiting)
-        bounds = [*np.flatnonzero(opens_run[firsts]).tolist(), len(firsts)]
-        self._waiting += [stretches[start:end] for start, end in pairwise(bounds)]
-        starts, ends = found.starts[opens_run], found.ends[np.roll(opens_run, -1)]
-        return self._without(chunk, starts, ends, _count_within(newlines, starts, ends), number)
+        bounds = [*np.flatnonzero(blanks.opens_run[firsts]).tolist(), len(firsts)]
+        runs = [stretches[start:end] for start, end in pairwise(bounds)]
+        self._waiting += zip(runs, blanks.ends_in_tag.tolist(), strict=True)
+        return self._without(chunk, blanks, number)
 
-    def claim(self, place: str) -> list[Stretch]:
-        """The run whose place the parser has reached: tokens with only white space between them."""
+    def claim(self, place: str) -> tuple[list[Stretch], bool]:
+        """The run whose place the parser has reached, and whether it ends in a tag."""
         while True:
             self._passed += 1
             run = self._waiting.popleft()
             if self._passed > int(place):
                 return run
 
-    def _without(self, chunk: bytes, starts: Array, ends: Array, lines: Array, first_number: int) -> bytes:
-        form, numbers = f"%b<?{self.target} %b%d?>".encode(), range(first_number, first_number + len(starts))
-        runs = zip([0, *ends[:-1].tolist()], starts.tolist(), lines.tolist(), numbers, strict=True)
-        kept = [form % (chunk[start:end], b"\n" * count, number) for start, end, count, number in runs]
+    def _without(self, chunk: bytes, blanks: Blanks, first_number: int) -> bytes:
+        form, ends = f"%b{FILLER}<?{self.target} %b%d?>".encode(), [0, *blanks.ends.tolist()]
+        runs = zip(ends, blanks.starts.tolist(), blanks.lines.tolist(), count(first_number))
+        kept = [form % (chunk[start:end], b"\n" * lines, number) for start, end, lines, number in runs]
         return b"".join([*kept, chunk[ends[-1] :]])
-
-
-def _count_within(places: Array, starts: Array, ends: Array) -> Array:
-    return np.searchsorted(places, ends) - np.searchsorted(places, starts)
-
-
-def _blanks(found: Found, newlines: Array) -> tuple[Array, Flags]:
-    """Which of the `BLANKS` is before each element, and whether there is more, so that it opens a run."""
-    firsts = np.append(0, found.ends[:-1])
-    is_space = found.codes.take(firsts) == ord(" ")
-    blanks, opens_run = np.where(is_space, BLANKS.index(" "), BLANKS.index("")), np.zeros(len(firsts), np.bool_)
-    others = np.flatnonzero(found.starts - firsts != is_space)
-    starts, ends = firsts[others], found.starts[others]
-    blanks[others] = np.where(_count_within(newlines, starts, ends), BLANKS.index("\n"), BLANKS.index("  "))
-    opens_run[others], opens_run[0] = past_white_space(found.codes, starts) < ends, True
-    return blanks, opens_run

@@ -20,8 +20,8 @@ _REACH = 32
 class Found(NamedTuple):
     """Elements in order, none inside another. The head of each runs up to its id, and its tail follows that and `ord`.
 
-    No reader needs `ord`, so head and tail are the same for all tokens that are alike. An element that has no id in
-    plain ASCII is all head.
+    No reader needs `ord`, so head and tail are the same for all tokens that are alike. An element that has no id is
+    all head.
     """
 
     codes: Bytes
@@ -75,8 +75,13 @@ def token_elements(chunk: bytes) -> Found | None:
     if 0 in chunk or _CUT in chunk:
         return None
     codes = np.frombuffer(chunk + bytes(_LONGEST_ID + 1), np.uint8)
-    starts, ends = _elements(chunk, codes)
-    return Found(codes, starts, *_ids(codes, starts, ends), ends) if len(starts) else None
+    found = _with_ids(codes, *_elements(chunk, codes))
+    return found if len(found.starts) else None
+
+
+def stands_at(codes: Bytes, places: Array, text: bytes) -> Flags:
+    """Whether a text of up to eight bytes does."""
+    return _begin(_eight_bytes(codes, np.maximum(places, 0)), text) & (places >= 0)
 
 
 def past_white_space(codes: Bytes, starts: Array) -> Array:
@@ -102,19 +107,21 @@ def _elements(chunk: bytes, codes: Array) -> tuple[Array, Array]:
     return np.delete(starts, unfinished), np.delete(ends, unfinished)
 
 
-def _ids(codes: Array, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
-    """Where each element's id starts and ends, and where its tail starts."""
+def _with_ids(codes: Bytes, starts: Array, ends: Array) -> Found:
+    """Less those whose ids are not plain ASCII in double quotation marks."""
     names = np.flatnonzero((codes[2:-2] == ord("d")) & (codes[3:-1] == ord("=")))
-    values = names[_begin(_eight_bytes(codes, names), b' id="', b':id="')] + len(' id="')
+    values = names[_begin(_eight_bytes(codes, names), b" id=", b":id=")] + len(' id="')
     id_starts = np.minimum(np.append(values, len(codes))[np.searchsorted(values, starts)], ends)
     id_ends = _past(codes, id_starts, _is_in_a_name)
     is_plain = (id_starts < id_ends) & (id_ends < np.minimum(ends, id_starts + _LONGEST_ID))
-    is_plain &= codes[id_ends] == ord('"')
+    is_plain &= (codes[id_starts - 1] == ord('"')) & (codes[id_ends] == ord('"'))
     tail_starts = id_ends + 1
-    counted = np.flatnonzero(_begin(_eight_bytes(codes, id_ends), b'" ord="'))
+    counted = np.flatnonzero(stands_at(codes, id_ends, b'" ord="'))
     ord_ends = _past(codes, id_ends[counted] + len('" ord="'), _is_digit)
     tail_starts[counted] = np.where(codes[ord_ends] == ord('"'), ord_ends + 1, tail_starts[counted])
-    return np.where(is_plain, id_starts, ends), np.where(is_plain, id_ends, ends), np.where(is_plain, tail_starts, ends)
+    has_none = id_starts == ends
+    id_ends[has_none] = tail_starts[has_none] = ends[has_none]
+    return Found(codes, starts, id_starts, id_ends, tail_starts, ends).only(np.flatnonzero(is_plain | has_none))
 
 
 def _is_digit(codes: Array) -> Flags:

@@ -7,13 +7,10 @@ import numpy as np
 
 from adorner.arrays import Array
 from adorner.columns import END
+from adorner.corpus.blanks import Blanks
 from adorner.corpus.catalogue import Catalogue
 from adorner.corpus.scanning import Found
 from adorner.corpus.shapes import EMPTY, ENDS_SENTENCE, JOINS_LEFT, JOINS_RIGHT, PIECE, Shape
-from adorner.passage import Flags
-
-BLANKS = ("", " ", "\n", "  ")
-"""The kinds of white space that are told apart: none, a space, any with a newline, and any other."""
 
 Stretch = tuple[Catalogue, "array[int]", str, bytes, int]
 """The numbers of the tokens' shapes in a catalogue, their ids each with its `END`, which of the `BLANKS` is before
@@ -23,13 +20,13 @@ _OPENING = EMPTY | PIECE | JOINS_LEFT
 _CLOSING = EMPTY | PIECE | JOINS_RIGHT | ENDS_SENTENCE
 
 
-def stretches_of(
-    catalogue: Catalogue, numbers: Array, found: Found, blanks: Array, opens_run: Flags
-) -> tuple[list[Stretch], Array]:
+def stretches_of(catalogue: Catalogue, numbers: Array, found: Found, blanks: Blanks) -> tuple[list[Stretch], Array]:
     """Those of a chunk's elements, and the first element of each."""
     marks = catalogue.marks.all.take(numbers)
-    bounds = np.flatnonzero(np.append(opens_run | (marks & _OPENING > 0) | np.roll(marks & _CLOSING > 0, 1), True))
-    shapes, between = array("i", numbers.astype(np.intc).tobytes()), blanks.astype(np.uint8).tobytes()
+    bounds = np.flatnonzero(
+        np.append(blanks.opens_run | (marks & _OPENING > 0) | np.roll(marks & _CLOSING > 0, 1), True)
+    )
+    shapes, between = array("i", numbers.astype(np.intc).tobytes()), blanks.kinds.astype(np.uint8).tobytes()
     ids, id_bounds = found.ids()
     edges = (
         pairwise(bounds.tolist()),

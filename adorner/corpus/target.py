@@ -4,12 +4,13 @@ import re
 from typing import NamedTuple
 
 from adorner.corpus.assembly import Assembly
+from adorner.corpus.blanks import BLANKS
 from adorner.corpus.elements import Element, Elements
 from adorner.corpus.forms import Attributes
-from adorner.corpus.runs import Runs
+from adorner.corpus.runs import FILLER, Runs
 from adorner.corpus.shapes import markup_of, shape_of
 from adorner.corpus.spacing import TAG
-from adorner.corpus.stretches import BLANKS, Stretch, raised, stretch_of
+from adorner.corpus.stretches import Stretch, raised, stretch_of
 from adorner.corpus.survey import Habits, id_of, local_name
 from adorner.errors import AdornerError
 from adorner.markup.roles import Role
@@ -89,11 +90,13 @@ class SentenceTarget:
         if target != self._runs.target:
             self._keep_markup(f"<?{target} {text or ''}?>")
             return
-        run = self._runs.claim(text)
+        run, ends_in_tag = self._runs.claim(text)
+        self._text[-1] = self._text[-1].removesuffix(FILLER)
         if self._word:
             self._nest(run)
         elif not self._depth:
             self._add(run, self._taken_text())
+            self._text.append(TAG * ends_in_tag)
 
     def close(self) -> None:
         self._streams.end_block()
@@ -108,15 +111,15 @@ class SentenceTarget:
             word.markup.append(markup_of(word.attributes, self._text, tag))
 
     def _nest(self, run: list[Stretch]) -> None:
-        """Tokens inside a token are only its text."""
-        shapes = [catalogue.shapes[number] for catalogue, numbers, *_ in run for number in numbers]
-        spaces = [BLANKS[blank] for *_, blanks, _ in run for blank in blanks]
-        for shape, space in zip(shapes, ["", *spaces[1:]], strict=True):
-            self._text.append(space)
-            if shape.content and "<" in shape.content:
-                self._keep_markup(f"<w>{shape.content}</w>")
-            else:
-                self._text.append(shape.given.tok)
+        """Tokens inside a token are only its text and markup."""
+        for catalogue, numbers, _, blanks, _ in run:
+            for number, blank in zip(numbers, blanks, strict=True):
+                shape = catalogue.shapes[number]
+                self._text.append(BLANKS[blank].strip(TAG))
+                if shape.content is None:
+                    self._text.append(shape.given.tok)
+                else:
+                    self._keep_markup(f"<w>{shape.content}</w>")
 
     def _add(self, run: list[Stretch], before: str) -> None:
         self.assembly.add(list(map(raised, run)) if self._raised else run, before)

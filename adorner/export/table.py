@@ -29,7 +29,7 @@ def token_values(work: Work, batch: Batch, tagset: str | None) -> dict[str, Arra
         "kind": batch.spread([kind.name.lower() for kind in batch.kinds]),
         "page": list(batch.pages),
         "element": list(batch.elements),
-        "id": batch.ids,
+        "id": batch.ids.texts,
         "ord": batch.ords.astype(np.int64),
         **{name: batch.forms.map(attrgetter(name)) for name in ("tok", "spe", "reg", "lem")},
         "pos": batch.forms.map(lambda form: retag(form.pos, form.lem)),

@@ -5,6 +5,7 @@ import tracemalloc
 
 import pytest
 
+from adorner.corpus import reader
 from adorner.corpus.reader import open_batches, open_work, read_sentences, read_tokens, read_work
 from adorner.corpus.records import Work
 from adorner.errors import AdornerError
@@ -113,6 +114,7 @@ def test_morphadorners_spaces_pieces_and_abbreviated_attributes(book):
         ("<w>gar∣den</w>", "gar|den", "garden"),
         ('<w part="I">my</w> <hi><w part="F">selfe</w></hi>', "my selfe", "my selfe"),
         ('<w part="I">bla</w><note><w>aside</w></note><w part="F">zing</w>', "blazing", "blazing"),
+        ('<w>\n <w id="a">can</w>\n <w id="b">n<hi>o</hi>t</w>\n</w>', "can not", "can not"),
         ("<w>bla<note><w>aside</w></note>zing</w>", "blazing", "blazing"),
     ],
 )
@@ -121,7 +123,8 @@ def test_tok_and_spe_are_worked_out_from_the_content(book, markup, tok, spe):
     assert [(t.tok, t.spe) for t in tokens[1:]] == [(tok, spe), *[("aside", "aside")] * ("aside" in markup)]
 
 
-def test_a_word_may_straddle_two_chunks(book):
+def test_a_word_may_straddle_two_chunks(book, monkeypatch):
+    monkeypatch.setattr(reader, "_CHUNKS_AT_ONCE", 1)
     path = book(f'<p><w part="I">vn</w><!--{"x" * 2 * CHUNK}--><hi><w part="F">to</w></hi></p>', OURS)
     assert printed(path) == ["vnto"]
 
@@ -182,7 +185,9 @@ def test_a_callers_failure_is_not_blamed_on_the_file(book):
         raise OSError("disk full")
 
 
-def test_memory_is_flat(book):
+def test_memory_is_flat(book, monkeypatch):
+    monkeypatch.setattr(reader, "_CHUNKS_AT_ONCE", 1)
+
     def peak(paragraphs):
         path = book(('<p><w lemma="a" pos="dt">a</w> <note><w>b</w></note></p>' + " " * 200) * paragraphs, OURS)
         tracemalloc.start()

@@ -1,12 +1,20 @@
 """Lifting runs of tokens out before parsing changes nothing but the speed."""
 
+import re
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from adorner.corpus import catalogue, reader, runs
 from adorner.corpus.reader import read_sentences, read_tokens
 from adorner.corpus.runs import Runs
+from adorner.corpus.survey import Habits
 from adorner.errors import AdornerError
+from adorner.markup.instruction import Instruction
+from adorner.markup.roles import Config
+from adorner.sources.streams import CHUNK
 
 LEAVES = st.sampled_from(
     [
@@ -19,12 +27,21 @@ LEAVES = st.sampled_from(
         '<pc xml:id="a-6">,</pc>',
         '<pc unit="sentence" xml:id="a-7"/>',
         '<!-- <w id="a-8">no</w> -->',
+        '<pc unit="sentence"/>',
+        "<w>bare</w>",
+        '<w grid="4">id="b"</w>',
+        '<w id="é-1">é</w>',
+        f'<w lemma="{"l" * 90}" id="{"i" * 70}">{"t" * 50}</w>',
+        '<w id="a-9">gar<g ref="char:EOLhyphen"/>den</w>',
+        '<w id="a-10">a<gap extent="1 letter">\n<desc>•</desc></gap></w>',
+        '<w id="a-11" tok="to">t<pb n="3"/>o</w>',
+        '<w id="a-12">b<note><w id="a-13">c</w></note>d</w>',
         '<pb n="2"/>',
         " ",
         "\n  ",
     ]
 )
-PARENTS = st.sampled_from(["p", "l", "note", "hi", "sup", "figDesc", "c"])
+PARENTS = st.sampled_from(["p", "l", "note", "hi", "abbr", "sup", "figDesc", "c"])
 MARKUP = st.recursive(
     LEAVES,
     lambda inner: st.builds(lambda name, parts: f"<{name}>{''.join(parts)}</{name}>", PARENTS, st.lists(inner)),
@@ -32,7 +49,7 @@ MARKUP = st.recursive(
 )
 
 
-@settings(max_examples=80)
+@settings(max_examples=150)
 @given(st.lists(MARKUP, max_size=6))
 def test_the_parser_alone_finds_the_same(tmp_path_factory, parts):
     path = tmp_path_factory.getbasetemp() / "runs.xml"
@@ -43,8 +60,48 @@ def test_the_parser_alone_finds_the_same(tmp_path_factory, parts):
         assert lifted == list(read_sentences(path))
 
 
-def test_tokens_are_lifted():
-    assert b"<w" not in Runs(b"", False).lift(b'<p><w id="a" ord="1">b</w> <w xml:id="c">d</w></p>')
+@pytest.mark.parametrize(
+    ("markup", "left"),
+    [
+        ('<p><w id="a" ord="1">b</w> <w xml:id="c">d<g/>e</w><pc/></p>', "<p>@<pc/></p>"),
+        ('<l><w>a</w>\n <pc unit="sentence"/></l> <w>b</w>', "<l>@</l> @"),
+        ("<w>a</w> <hi><w>b</w> <abbr><w>c</w></abbr></hi><pc>.</pc>", "@"),
+        ("<hi><w>a</w><lb/><w>b</w></hi>", "<hi>@<lb/>@</hi>"),
+        ("<w>a</w> <w>b<pb/>c</w> <w>d<note><w>e</w></note></w>", "@ <w>b<pb/>c</w> <w>d<note>@</note></w>"),
+        ('<w>a</w> <w id="b">c', '@ <w id="b">c'),
+        ("<w>a</w> <w>&b;</w>", "<w>a</w> <w>&b;</w>"),
+    ],
+)
+def test_what_is_left_for_the_parser(markup, left):
+    lifted = Runs(b"", Habits(Config(), False, False, True, False)).lift(markup.encode())
+    assert re.sub(r"_<\?[^>]*>", "@", lifted.decode()) == left
+
+
+def test_highlighting_that_was_given_a_role_keeps_it(tmp_path):
+    instruction = Instruction("m", "tei", "nupos", Config.of({"roles": {"hi": "jump"}}))
+    (tmp_path / "a.xml").write_text(f"{instruction}<p><w>a</w> <hi><w>b</w></hi> <w>c</w></p>")
+    assert [token.tok for token in read_tokens(tmp_path)] == ["a", "c", "b"]
+
+
+@pytest.fixture
+def long_sentence(tmp_path, monkeypatch):
+    """Its words, which recur over several chunks."""
+    monkeypatch.setattr(reader, "_CHUNKS_AT_ONCE", 1)
+    catalogue.catalogue_for.cache_clear()
+    words = [f"{'x' * (number % 3 * 20)}w{number % 700}" for number in range(CHUNK // 10)]
+    (tmp_path / "a.xml").write_text("<p>" + " ".join(f'<w id="a">{word}</w>' for word in words) + "</p>")
+    yield words
+    catalogue.catalogue_for.cache_clear()
+
+
+def test_a_sentence_outlives_its_catalogue(tmp_path, monkeypatch, long_sentence):
+    monkeypatch.setattr(runs, "MOST_SHAPES", 100)
+    assert [token.tok for token in read_tokens(tmp_path)] == long_sentence
+
+
+def test_elements_with_the_same_hash_are_told_apart(tmp_path, monkeypatch, long_sentence):
+    monkeypatch.setattr(catalogue, "_MIXERS", np.zeros_like(catalogue._MIXERS))
+    assert [token.tok for token in read_tokens(tmp_path)] == long_sentence
 
 
 @pytest.mark.parametrize(
@@ -60,8 +117,12 @@ def test_a_files_own_encoding_and_entities_hold(tmp_path, prolog, content, encod
     assert [token.tok for token in read_tokens(tmp_path)] == [tok]
 
 
-@pytest.mark.parametrize("fault", ["</q>", '<w id="b">&nbsp;</w>', '<w pos="a" pos="b" id="b">b</w>'])
+@pytest.mark.parametrize(
+    "fault", ["</q>", '<w id="b">&nbsp;</w>', '<w pos="a" pos="b" id="b">b</w>', "<w>\x01</w>", "</TEI><w>b</w><!--"]
+)
 def test_a_fault_is_reported_on_its_own_line(tmp_path, fault):
-    (tmp_path / "a.xml").write_text("<TEI>\n" + '<w id="a">a</w>\n' * 20_000 + fault + "</TEI>")
-    with pytest.raises(AdornerError, match=r"line 20,?002"):
+    (tmp_path / "a.xml").write_text(
+        "<TEI>\n" + '<hi><w id="a">a<g>\n</g></w></hi>\n' * 20_000 + fault + "</TEI><!---->"
+    )
+    with pytest.raises(AdornerError, match=r"line 40,?002"):
         list(read_tokens(tmp_path))
