@@ -1,10 +1,12 @@
 """Parsing token elements away from their file."""
 
+from typing import Any
+
 from lxml import etree
 
 from adorner.corpus.elements import Elements
 from adorner.corpus.forms import Attributes, as_given
-from adorner.corpus.scanning import STAND_IN, has_id, xml_of
+from adorner.corpus.scanning import STAND_IN, have_ids, xml_of
 from adorner.corpus.shapes import STAYS, Shape, markup_of, shape_of
 from adorner.corpus.survey import id_of, local_name
 from adorner.markup.roles import Role
@@ -13,30 +15,36 @@ from adorner.sources import pull_parser
 _STAYING = Shape(as_given({}, "", False), STAYS)
 
 
-def shapes_of(keys: list[bytes], elements: Elements) -> list[Shape] | None:
-    """None if any is not an element, which is left for the file's own parser to judge.
+class Apart:
+    def __init__(self, elements: Elements) -> None:
+        self._elements = elements
+        self._idle: Any = None
 
-    An element stays in its file if its id was mistaken, or if it holds a note, a page break or the like.
-    """
-    target = _Target(elements)
-    parser = pull_parser((), target=target)
-    try:
-        parser.feed(b"<run>%b</run>" % xml_of(keys))
-        parser.close()
-    except etree.XMLSyntaxError:
-        return None
-    if len(target.shapes) != len(keys):
-        return None
-    parsed = zip(target.shapes, target.ids, map(has_id, keys), strict=True)
-    return [shape if name == STAND_IN * was_cut else _STAYING for shape, name, was_cut in parsed]
+    def shapes(self, keys: list[bytes]) -> list[Shape] | None:
+        """None if any is not an element, which is left for the file's own parser to judge.
+
+        An element stays in its file if its id was mistaken, or if it holds a note, a page break or the like.
+        """
+        # A parser is used again only if it came to the end.
+        parser, self._idle = self._idle or pull_parser((), target=_Target(self._elements)), None
+        try:
+            parser.feed(b"<run>%b</run>" % xml_of(keys))
+            shapes, ids = parser.close()
+        except etree.XMLSyntaxError:
+            return None
+        self._idle = parser
+        if len(shapes) != len(keys):
+            return None
+        parsed = zip(shapes, ids, have_ids(keys), strict=True)
+        return [shape if name == STAND_IN * was_cut else _STAYING for shape, name, was_cut in parsed]
 
 
 class _Target:
     """A parser target for a root that holds nothing but token elements."""
 
     def __init__(self, elements: Elements) -> None:
-        self.shapes: list[Shape] = []
-        self.ids: list[str] = []
+        self._shapes: list[Shape] = []
+        self._ids: list[str] = []
         self._elements = elements
         self._text: list[str] = []
         self.data = self._text.append
@@ -60,8 +68,8 @@ class _Target:
         elif self._depth:
             attributes, text, markup = self._attributes, self._text, self._markup
             shape = shape_of(attributes, "".join(text), tag[-1] == "w", "".join(markup))
-            self.shapes.append(_STAYING if self._stays else shape)
-            self.ids.append(id_of(attributes))
+            self._shapes.append(_STAYING if self._stays else shape)
+            self._ids.append(id_of(attributes))
             text.clear()
             markup.clear()
             self._stays = False
@@ -69,5 +77,6 @@ class _Target:
     def pi(self, target: str, text: str | None) -> None:
         self._stays = True
 
-    def close(self) -> None:
-        pass
+    def close(self) -> tuple[list[Shape], list[str]]:
+        parsed, self._shapes, self._ids = (self._shapes, self._ids), [], []
+        return parsed

@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 from itertools import count, repeat
-from threading import Lock
+from threading import RLock
 
 import numpy as np
 
 from adorner.arrays import Array, Rows
 from adorner.columns import Column, picked, renumbered
-from adorner.corpus.apart import shapes_of
+from adorner.corpus.apart import Apart
 from adorner.corpus.batches import Form
 from adorner.corpus.elements import Elements
 from adorner.corpus.forms import completed, transcribed
@@ -18,7 +18,7 @@ from adorner.corpus.spacing import setting_of
 from adorner.corpus.survey import Habits
 from adorner.markup.transcription import transcriptions
 
-MOST_SHAPES = 1 << 17
+MOST_SHAPES = 1 << 16
 """A new catalogue is begun at this size, which bounds memory."""
 _HEAD, _TAIL = 88, 40
 _SLOT_BITS = 15
@@ -53,11 +53,11 @@ class Catalogue:
     def __init__(self, habits: Habits) -> None:
         self.shapes: list[Shape] = []
         self.marks, self.settings = Rows(np.uint8), Rows(np.uint8)
-        self._habits, self._elements = habits, Elements(habits)
+        self._habits, self._apart = habits, Apart(Elements(habits))
         self._numbers: dict[bytes, int] = {}
         self._recent = _Recent()
         self._forms: list[Form] = []
-        self.serial, self._lock = next(_SERIALS), Lock()
+        self.serial, self._lock = next(_SERIALS), RLock()
 
     def numbers(self, found: Found) -> Array | None:
         """None if any is not an element."""
@@ -79,16 +79,15 @@ class Catalogue:
         places = np.flatnonzero(numbers < 0)
         if unknown := picked(keys, places):
             new = list(dict.fromkeys(unknown))
-            if (shapes := shapes_of(new, self._elements)) is None:
+            if (shapes := self._apart.shapes(new)) is None:
                 return None
-            self._numbers.update(zip(new, count(len(self.shapes))))
-            self.shapes += shapes
+            self._numbers.update(zip(new, self.add(shapes), strict=True))
             numbers[places] = list(map(self._numbers.__getitem__, unknown))
         self.marks.extend(np.array([shape.marks for shape in self.shapes[len(self.marks) :]], np.uint8))
         return numbers
 
     def add(self, shapes: list[Shape]) -> range:
-        """Number shapes that were made for single tokens."""
+        """Give their numbers."""
         with self._lock:
             self.shapes += shapes
             return range(len(self.shapes) - len(shapes), len(self.shapes))
@@ -102,9 +101,8 @@ class Catalogue:
             xml = {place: "".join(shape.pieces) for place, shape in enumerate(new) if shape.pieces}
             for place, tok in zip(xml, transcriptions(list(xml.values()), habits.keyed, habits.config), strict=True):
                 givens[place] = transcribed(givens[place], tok)
-            forms = [completed(given, habits.abbreviates) for given in givens]
-            self._forms += forms
-            self.settings.extend(np.array(list(map(setting_of, forms)), np.uint8))
+            self._forms += [completed(given, habits.abbreviates) for given in givens]
+            self.settings.extend(np.array(list(map(setting_of, self._forms[len(self.settings) :])), np.uint8))
         used, codes = renumbered(numbers)
         return Column(list(map(self._forms.__getitem__, used.tolist())), codes)
 

@@ -82,11 +82,12 @@ def _batches(
 ) -> Iterator[Batch]:
     runs, assembly = Runs(b"".join(opening), habits), Assembly(habits, members)
     parser = pull_parser((), target=SentenceTarget(habits, runs, assembly))
-    # The texts of a corpus may repeat one another's ids, so their reader must not run far ahead.
-    for chunk in _joined(chain(opening, rest), 1 if members else _CHUNKS_AT_ONCE):
-        parser.feed(runs.lift(chunk))
-        yield from assembly.batches(size)
-    parser.close()
+    with closing(runs):
+        # The texts of a corpus may repeat one another's ids, so their reader must not run far ahead.
+        for chunk in _joined(chain(opening, rest), 1 if members else _CHUNKS_AT_ONCE):
+            parser.feed(runs.lift(chunk))
+            yield from assembly.batches(size)
+        parser.close()
     yield from assembly.batches(size)
     yield from assembly.remainder()
     if not assembly.count:

@@ -64,6 +64,11 @@ class Runs:
             if self._passed > int(place):
                 return run
 
+    def close(self) -> None:
+        """A parser and its target wait for the cycle collector, and must not keep a catalogue from being freed."""
+        del self.catalogue
+        self._waiting.clear()
+
     def _without(self, chunk: bytes, blanks: Blanks, first_number: int) -> bytes:
         form, ends = f"%b{FILLER}<?{self.target} %b%d?>".encode(), [0, *blanks.ends.tolist()]
         runs = zip(ends, blanks.starts.tolist(), blanks.lines.tolist(), count(first_number))

@@ -62,8 +62,8 @@ class Found(NamedTuple):
         return str(packed.data, "ascii"), bounds
 
 
-def has_id(key: bytes) -> bool:
-    return not key.endswith(_CUT)
+def have_ids(keys: list[bytes]) -> list[bool]:
+    return [key[-1] != _CUT[0] for key in keys]
 
 
 def xml_of(keys: list[bytes]) -> bytes:

@@ -5,7 +5,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from adorner.arrays import Array, Bytes, Whole, offsets
+from adorner.arrays import Array, Bytes, Whole, lengths, offsets
 from adorner.columns import END, Column, Packed
 from adorner.compiled import compiled
 from adorner.copying import MOST_DIGITS, copy, write_number
@@ -13,9 +13,10 @@ from adorner.corrections.columns import COLUMNS
 from adorner.corrections.context import Excerpts
 from adorner.corrections.delimited import MAY_OPEN_FORMULA, escaped, line_of, write_delimited
 from adorner.corrections.rows import Cells, Table
-from adorner.passage import Flags, Ints
+from adorner.passage import Ints
 
-_ROWS_AT_ONCE = 2000
+_BYTES_AT_ONCE = 1 << 18
+_NUMBERS = -1
 _IS_SUSPECT_OPENING = np.isin(np.arange(256), list(MAY_OPEN_FORMULA.encode()))
 
 
@@ -36,30 +37,31 @@ def write_lines(tables: Iterable[Table], stream: IO[bytes], separator: str, mark
 def _write(table: Table, stream: IO[bytes], separator: str) -> int:
     cells = [table[name] for name in COLUMNS if name in table]
     joints = _encoded(line_of([END * (name in table) for name in COLUMNS], separator).split(END))
-    columns = [_spans(each, separator) for each in cells]
-    shifts = offsets(np.array([len(each.text) for each in (joints, *columns)]))[1:-1]
-    is_number = np.array([isinstance(each, np.ndarray) for each in cells])
-    text = np.concatenate([each.text for each in (joints, *columns)])
-    starts, ends = (np.array([each[side] for each in columns], np.int32) for side in (1, 2))
-    sizes = (ends - starts).sum(axis=0) + len(joints.text) + MOST_DIGITS * is_number.sum()
-    for first in range(0, len(sizes), _ROWS_AT_ONCE):
-        last = min(first + _ROWS_AT_ONCE, len(sizes))
-        out = np.empty(sizes[first:last].sum(), np.uint8)
-        size = _joined(text, shifts, starts, ends, is_number, joints.starts, joints.ends, first, last, out)
+    columns, codes = zip(*(_coded(each, separator) for each in cells), strict=True)
+    parts = joints, *columns
+    text, shifts = np.concatenate([each.text for each in parts]), offsets(lengths([each.text for each in parts]))
+    starts = np.concatenate([each.starts + shift for each, shift in zip(parts, shifts, strict=False)], dtype=np.int32)
+    ends = np.concatenate([each.ends + shift for each, shift in zip(parts, shifts, strict=False)], dtype=np.int32)
+    firsts = offsets(lengths([each.starts for each in parts]))[1:-1]
+    firsts[[isinstance(each, np.ndarray) for each in cells]] = _NUMBERS
+    longest = len(joints.text) + sum(int((each.ends - each.starts).max(initial=MOST_DIGITS)) for each in columns)
+    out, grid, row = np.empty(_BYTES_AT_ONCE + longest, np.uint8), np.array(codes, np.int32), 0
+    while row < grid.shape[1]:
+        row, size = _joined(text, starts, ends, firsts, grid, row, out)
         stream.write(out[:size].data)
-    return len(sizes)
+    return row
 
 
-def _spans(cells: Cells, separator: str) -> _Spans:
-    """A number stands in place of its start and its end."""
+def _coded(cells: Cells, separator: str) -> tuple[_Spans, Array]:
+    """The texts of a column, and which of them each row has. A column of numbers has no texts."""
     if isinstance(cells, Excerpts):
         text = _encoded([cells.text]).text
         places = np.flatnonzero(text & 0xC0 != 0x80)
-        return _escaped(_Spans(text, places[cells.starts], places[np.maximum(cells.starts, cells.ends)]), separator)
+        spans = _Spans(text, places.take(cells.starts), places.take(np.maximum(cells.starts, cells.ends)))
+        return _escaped(spans, separator), np.arange(len(cells.starts))
     if isinstance(cells, Column):
-        text, starts, ends = _escaped(_encoded(cells.values), separator)
-        return _Spans(text, starts.take(cells.codes), ends.take(cells.codes))
-    return _Spans(np.zeros(1, np.uint8), cells, cells)
+        return _escaped(_encoded(cells.values), separator), cells.codes
+    return _encoded([]), cells
 
 
 def _encoded(texts: Sequence[str]) -> _Spans:
@@ -84,25 +86,21 @@ def _escaped(spans: _Spans, separator: str) -> _Spans:
 
 @compiled
 def _joined(
-    text: Bytes,
-    shifts: Ints,
-    starts: Ints,
-    ends: Ints,
-    is_number: Flags,
-    joint_starts: Ints,
-    joint_ends: Ints,
-    first: int,
-    last: int,
-    out: Bytes,
-) -> Whole:
-    """Write each row's cells with a joint before, between and after them, and give the size."""
-    size: Whole = 0
-    for row in range(first, last):
-        size = copy(text, joint_starts[0], joint_ends[0], out, size)
-        for column in range(len(shifts)):
-            if is_number[column]:
-                size = write_number(starts[column, row], 1, out, size)
+    text: Bytes, starts: Ints, ends: Ints, firsts: Ints, codes: Ints, row: int, out: Bytes
+) -> tuple[int, Whole]:
+    """Write from a row on until `out` is full enough, and give the next row and the size.
+
+    The first texts are the joints that go before, between and after the cells. A column's own begin at its `firsts`.
+    """
+    size: Whole = np.int64(0)
+    while row < codes.shape[1] and size < _BYTES_AT_ONCE:
+        size = copy(text, starts[0], ends[0], out, size)
+        for column in range(len(firsts)):
+            if firsts[column] == _NUMBERS:
+                size = write_number(codes[column, row], 1, out, size)
             else:
-                size = copy(text, shifts[column] + starts[column, row], shifts[column] + ends[column, row], out, size)
-            size = copy(text, joint_starts[column + 1], joint_ends[column + 1], out, size)
-    return size
+                own = firsts[column] + codes[column, row]
+                size = copy(text, starts[own], ends[own], out, size)
+            size = copy(text, starts[column + 1], ends[column + 1], out, size)
+        row += 1
+    return row, size

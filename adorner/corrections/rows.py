@@ -70,9 +70,10 @@ def _plain(texts: Sequence[str]) -> Column[str]:
 
 def _originals(forms: Column[Form], eos: Array) -> Table:
     kinds, codes = renumbered(2 * forms.codes + eos)
-    by_kind = dict(zip(Form._fields, zip(*Column(forms.values, kinds // 2), strict=True), strict=True))
-    by_kind["eos"] = tuple(Column("01", kinds % 2))
-    by_kind[CHECK] = tuple(checks_of([by_kind[name] for name in ORIGINALS]))
+    own = list(Column(forms.values, kinds // 2))
+    by_kind = {name: list(map(attrgetter(name), own)) for name in ORIGINALS if name != "eos"}
+    by_kind["eos"] = list(Column("01", kinds % 2))
+    by_kind[CHECK] = checks_of([by_kind[name] for name in ORIGINALS])
     return {name: Column(by_kind[name], codes) for name in (*ORIGINALS, CHECK)}
 
 

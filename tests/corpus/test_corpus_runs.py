@@ -1,6 +1,8 @@
 """Lifting runs of tokens out before parsing changes nothing but the speed."""
 
+import gc
 import re
+import weakref
 
 import numpy as np
 import pytest
@@ -16,6 +18,7 @@ from adorner.markup.instruction import Instruction
 from adorner.markup.roles import Config
 from adorner.sources.streams import CHUNK
 
+HABITS = Habits(Config(), keyed=False, marks_spaces=False, keeps_spaces=True, abbreviates=False)
 LEAVES = st.sampled_from(
     [
         '<w pos="n1" id="a-1" ord="1">ſea</w>',
@@ -73,7 +76,7 @@ def test_the_parser_alone_finds_the_same(tmp_path_factory, parts):
     ],
 )
 def test_what_is_left_for_the_parser(markup, left):
-    lifted = Runs(b"", Habits(Config(), False, False, True, False)).lift(markup.encode())
+    lifted = Runs(b"", HABITS).lift(markup.encode())
     assert re.sub(r"_<\?[^>]*>", "@", lifted.decode()) == left
 
 
@@ -97,6 +100,18 @@ def long_sentence(tmp_path, monkeypatch):
 def test_a_sentence_outlives_its_catalogue(tmp_path, monkeypatch, long_sentence):
     monkeypatch.setattr(runs, "MOST_SHAPES", 100)
     assert [token.tok for token in read_tokens(tmp_path)] == long_sentence
+
+
+def test_a_catalogue_is_freed_without_the_cycle_collector(tmp_path, long_sentence):
+    gc.disable()
+    try:
+        assert len(list(read_tokens(tmp_path))) == len(long_sentence)
+        last = weakref.ref(catalogue.catalogue_for(HABITS))
+        assert last().shapes
+        catalogue.catalogue_for.cache_clear()
+        assert last() is None
+    finally:
+        gc.enable()
 
 
 def test_elements_with_the_same_hash_are_told_apart(tmp_path, monkeypatch, long_sentence):
