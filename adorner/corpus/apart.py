@@ -6,7 +6,7 @@ from lxml import etree
 
 from adorner.corpus.elements import Elements
 from adorner.corpus.forms import Attributes, as_given
-from adorner.corpus.scanning import STAND_IN, have_ids, xml_of
+from adorner.corpus.scanning import fits, xml_of
 from adorner.corpus.shapes import STAYS, Shape, markup_of, shape_of
 from adorner.corpus.survey import id_of, local_name
 from adorner.markup.roles import Role
@@ -23,7 +23,7 @@ class Apart:
     def shapes(self, keys: list[bytes]) -> list[Shape] | None:
         """None if any is not an element, which is left for the file's own parser to judge.
 
-        An element stays in its file if its id was mistaken, or if it holds a note, a page break or the like.
+        An element stays in its file if it does not fit its key, or if it holds a note, a page break or the like.
         """
         # A parser is used again only if it came to the end.
         parser, self._idle = self._idle or pull_parser((), target=_Target(self._elements)), None
@@ -35,8 +35,7 @@ class Apart:
         self._idle = parser
         if len(shapes) != len(keys):
             return None
-        parsed = zip(shapes, ids, have_ids(keys), strict=True)
-        return [shape if name == STAND_IN * was_cut else _STAYING for shape, name, was_cut in parsed]
+        return [each if fits(key, name) else _STAYING for each, key, name in zip(shapes, keys, ids, strict=True)]
 
 
 class _Target:

@@ -21,6 +21,7 @@ from adorner.markup.transcription import transcriptions
 MOST_SHAPES = 1 << 16
 """A new catalogue is begun at this size, which bounds memory."""
 _HEAD, _TAIL = 88, 40
+"""The widths within which an element can be among the recent ones. Together they must make 16 numbers of 64 bits."""
 _SLOT_BITS = 15
 _SERIALS = count()
 _MIXERS = np.cumprod(np.full((_HEAD + _TAIL) // 8, 0x9E3779B97F4A7C15, np.uint64))
@@ -40,6 +41,7 @@ class _Recent:
 
     def numbers(self, rows: Array, slots: Array) -> Array:
         """-1 for those that are not here."""
+        # A row's 16 flags as two numbers, since `any` is slow over short rows.
         differ = (self._rows.take(slots, axis=0) != rows).view(np.uint64)
         return np.where(differ[:, 0] | differ[:, 1], -1, self._numbers.take(slots))
 

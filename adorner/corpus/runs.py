@@ -1,8 +1,8 @@
 """Parsing each distinct token element once.
 
 Nearly every element of an adorned file is a token, and but for their ids the same ones recur. Runs of them are lifted
-out of the bytes before the parser sees those, and a processing instruction keeps each run's place. A run in a comment
-is therefore never asked for, and whatever is not lifted is read by the parser as usual.
+out of the bytes before the parser sees those, and an empty element keeps each run's place. A run in a comment is
+therefore never asked for, and whatever is not lifted is read by the parser as usual.
 """
 
 import re
@@ -22,14 +22,12 @@ from adorner.corpus.survey import Habits
 
 # Away from its file, an element must read the same.
 _OWN_RULES = re.compile(rb"""\A[^>]*encoding\s*=\s*["'](?!utf-8)|<!DOCTYPE[^>]*\[""", re.IGNORECASE)
-FILLER = "_"
-"""It stands before each instruction, so that the parser refuses a run that is outside the root."""
 
 
 class Runs:
     def __init__(self, opening: bytes, habits: Habits) -> None:
-        self.target = f"run-{uuid4().hex}"
-        """That of the processing instructions, which no file can hold of its own."""
+        self.attribute = f"run-{uuid4().hex}"
+        """The one that gives a run's place, which no file can have of its own."""
         self.catalogue = catalogue_for(habits)
         self._lifts, self._habits = not _OWN_RULES.search(opening), habits
         self._wrappers = wrappers_for(Elements(habits))
@@ -70,7 +68,7 @@ class Runs:
         self._waiting.clear()
 
     def _without(self, chunk: bytes, blanks: Blanks, first_number: int) -> bytes:
-        form, ends = f"%b{FILLER}<?{self.target} %b%d?>".encode(), [0, *blanks.ends.tolist()]
+        form, ends = f'%b<run %b{self.attribute}="%d"/>'.encode(), [0, *blanks.ends.tolist()]
         runs = zip(ends, blanks.starts.tolist(), blanks.lines.tolist(), count(first_number))
         kept = [form % (chunk[start:end], b"\n" * lines, number) for start, end, lines, number in runs]
         return b"".join([*kept, chunk[ends[-1] :]])

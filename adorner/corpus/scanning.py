@@ -45,11 +45,8 @@ class Found(NamedTuple):
         heads, tails = self.id_starts - self.starts, self.ends - self.tail_starts
         rows = np.empty(len(heads), [("head", f"V{head}"), ("tail", f"V{tail}")])
         masks = np.empty_like(rows)
-        rows["head"], rows["tail"] = (
-            _windows(self.codes, self.starts, head),
-            _windows(self.codes, self.tail_starts, tail),
-        )
-        masks["head"], masks["tail"] = _masks(head).take(heads, mode="clip"), _masks(tail).take(tails, mode="clip")
+        for name, width, starts, sizes in (("head", head, self.starts, heads), ("tail", tail, self.tail_starts, tails)):
+            rows[name], masks[name] = _windows(self.codes, starts, width), _masks(width).take(sizes, mode="clip")
         return (rows.view(np.uint8) & masks.view(np.uint8)).reshape(len(rows), -1), (heads <= head) & (tails <= tail)
 
     def ids(self) -> tuple[str, Array]:
@@ -62,8 +59,9 @@ class Found(NamedTuple):
         return str(packed.data, "ascii"), bounds
 
 
-def have_ids(keys: list[bytes]) -> list[bool]:
-    return [key[-1] != _CUT[0] for key in keys]
+def fits(key: bytes, name: str) -> bool:
+    """Whether the id that a parser finds is what was cut out, and no comment or instruction can end in the element."""
+    return name == ("" if key[-1] == _CUT[0] else STAND_IN) and key.find(b"--") < 0 and key.find(b"?>") < 0
 
 
 def xml_of(keys: list[bytes]) -> bytes:

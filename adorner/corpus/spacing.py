@@ -27,8 +27,8 @@ def setting_of(form: Form) -> int:
 
 def gap_of(text: str) -> int:
     """What it must know of the text before a token. The edge of a line counts as a newline."""
-    facts = TAG in text, not text.strip(TAG), "\n" in text, SPACE_ELEMENT in text, text == JOINED
-    return sum(fact << bit for bit, fact in enumerate(facts))
+    held = _HAS_TAG * (TAG in text) | _HAS_NEWLINE * ("\n" in text) | _HAS_SPACE_ELEMENT * (SPACE_ELEMENT in text)
+    return held | _IS_BARE * (not text.strip(TAG)) | _IS_JOINED * (text == JOINED)
 
 
 def touching(settings: Array, gaps: Array, starts_line: Flags, habits: Habits) -> Flags:

@@ -23,19 +23,15 @@ _CLOSING = EMPTY | PIECE | JOINS_RIGHT | ENDS_SENTENCE
 def stretches_of(catalogue: Catalogue, numbers: Array, found: Found, blanks: Blanks) -> tuple[list[Stretch], Array]:
     """Those of a chunk's elements, and the first element of each."""
     marks = catalogue.marks.all.take(numbers)
-    bounds = np.flatnonzero(
-        np.append(blanks.opens_run | (marks & _OPENING > 0) | np.roll(marks & _CLOSING > 0, 1), True)
-    )
+    opens = blanks.opens_run | (marks & _OPENING > 0) | np.roll(marks & _CLOSING > 0, 1)
+    bounds = np.append(np.flatnonzero(opens), len(marks))
     shapes, between = array("i", numbers.astype(np.intc).tobytes()), blanks.kinds.astype(np.uint8).tobytes()
     ids, id_bounds = found.ids()
-    edges = (
-        pairwise(bounds.tolist()),
-        pairwise(id_bounds[bounds].tolist()),
-        np.bitwise_or.reduceat(marks, bounds[:-1]).tolist(),
-    )
+    spans = pairwise(bounds.tolist()), pairwise(id_bounds[bounds].tolist())
+    together = np.bitwise_or.reduceat(marks, bounds[:-1]).tolist()
     stretches = [
         (catalogue, shapes[start:end], ids[first:last], between[start:end], own)
-        for (start, end), (first, last), own in zip(*edges, strict=True)
+        for (start, end), (first, last), own in zip(*spans, together, strict=True)
     ]
     return stretches, bounds[:-1]
 

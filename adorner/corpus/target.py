@@ -7,7 +7,7 @@ from adorner.corpus.assembly import Assembly
 from adorner.corpus.blanks import BLANKS
 from adorner.corpus.elements import Element, Elements
 from adorner.corpus.forms import Attributes
-from adorner.corpus.runs import FILLER, Runs
+from adorner.corpus.runs import Runs
 from adorner.corpus.shapes import markup_of, shape_of
 from adorner.corpus.spacing import TAG
 from adorner.corpus.stretches import Stretch, raised, stretch_of
@@ -48,12 +48,15 @@ class SentenceTarget:
         self._word: _Word | None = None
         self._depth = 0
         """How many elements are open inside a token, or inside and including a skipped element."""
-        self._before_skipped = ""
+        self._before_skipped, self._in_run = "", False
         self._gaps = self._raised = 0
         self._opened: list[tuple[Element, str, Kind, _Word | None, int]] = []
         """Each open element, and what to go back to when it ends."""
 
     def start(self, tag: str, attributes: Attributes) -> None:
+        if attributes and self._runs.attribute in attributes:
+            self._take_run(attributes[self._runs.attribute])
+            return
         if self._depth and not self._word:
             self._depth += 1
             return
@@ -73,7 +76,9 @@ class SentenceTarget:
 
     def end(self, tag: str) -> None:
         word = self._word
-        if self._depth:
+        if self._in_run:
+            self._in_run = False
+        elif self._depth:
             self._depth -= 1
             if word:
                 self._keep_markup(f"</{local_name(tag)}>")
@@ -86,17 +91,8 @@ class SentenceTarget:
         else:
             self._leave()
 
-    def pi(self, target: str, text: str) -> None:
-        if target != self._runs.target:
-            self._keep_markup(f"<?{target} {text or ''}?>")
-            return
-        run, ends_in_tag = self._runs.claim(text)
-        self._text[-1] = self._text[-1].removesuffix(FILLER)
-        if self._word:
-            self._nest(run)
-        elif not self._depth:
-            self._add(run, self._taken_text())
-            self._text.append(TAG * ends_in_tag)
+    def pi(self, target: str, text: str | None) -> None:
+        self._keep_markup(f"<?{target} {text or ''}?>")
 
     def close(self) -> None:
         self._streams.end_block()
@@ -109,6 +105,15 @@ class SentenceTarget:
     def _keep_markup(self, tag: str) -> None:
         if word := self._word:
             word.markup.append(markup_of(word.attributes, self._text, tag))
+
+    def _take_run(self, place: str) -> None:
+        run, ends_in_tag = self._runs.claim(place)
+        self._in_run = True
+        if self._word:
+            self._nest(run)
+        elif not self._depth:
+            self._add(run, self._taken_text())
+            self._text.append(TAG * ends_in_tag)
 
     def _nest(self, run: list[Stretch]) -> None:
         """Tokens inside a token are only its text and markup."""

@@ -39,6 +39,9 @@ LEAVES = st.sampled_from(
         '<w id="a-10">a<gap extent="1 letter">\n<desc>•</desc></gap></w>',
         '<w id="a-11" tok="to">t<pb n="3"/>o</w>',
         '<w id="a-12">b<note><w id="a-13">c</w></note>d</w>',
+        "<w>e<!-- <w> -->f</w>",
+        "<w>g<?p <w> ?>h</w>",
+        "<?p <w>no</w> ?>",
         '<pb n="2"/>',
         " ",
         "\n  ",
@@ -77,7 +80,7 @@ def test_the_parser_alone_finds_the_same(tmp_path_factory, parts):
 )
 def test_what_is_left_for_the_parser(markup, left):
     lifted = Runs(b"", HABITS).lift(markup.encode())
-    assert re.sub(r"_<\?[^>]*>", "@", lifted.decode()) == left
+    assert re.sub("<run [^>]*>", "@", lifted.decode()) == left
 
 
 def test_highlighting_that_was_given_a_role_keeps_it(tmp_path):
