@@ -31,8 +31,8 @@ _ASIDE = re.compile(f"({syntax.ASIDE})", re.DOTALL)
 
 
 def write_edited(source: Path, out: BinaryIO, edits: Sequence[Edit]) -> None:
-    """Copy an adorned file with edits made, which must be of distinct tokens."""
-    with open_document(source) as document:
+    """Copy an adorned file with edits made, which must be of distinct tokens. Planning them has parsed the file."""
+    with open_document(source, is_well_formed=True) as document:
         instruction = document.instruction
         config = instruction.config if instruction else Config()
         from_source = instruction.source if instruction and document.is_mixed else None

@@ -69,8 +69,8 @@ def _shortened(chunk: str) -> Iterator[str]:
 class Document:
     """What a source says of itself, and its regular XML kept aside to be read again."""
 
-    def __init__(self, source: Path, copy: IO[bytes]) -> None:
-        chunks = regular_xml(source)
+    def __init__(self, source: Path, copy: IO[bytes], is_well_formed: bool) -> None:
+        chunks = regular_xml(source, is_well_formed)
         prolog = next(chunks)
         ours = [text for text in _INSTRUCTION.findall(prolog) if text]
         self.instruction = Instruction.parse(ours[-1]) if ours else None
@@ -153,11 +153,11 @@ class Document:
 
 
 @contextmanager
-def open_document(source: Path) -> Iterator[Document]:
+def open_document(source: Path, is_well_formed: bool = False) -> Iterator[Document]:
     """An error raised in the block is given the file's name."""
     try:
         with SpooledTemporaryFile(IN_MEMORY) as copy:
-            yield Document(source, copy)
+            yield Document(source, copy, is_well_formed)
     except AdornerError as error:
         if error.file is None and not isinstance(error, UsageError):
             raise AdornerError(error.cause, error.remedy, source, error.place) from None

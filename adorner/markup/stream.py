@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lxml import etree
 
+from adorner.markup.screen import Screen
 from adorner.sources import open_source, pull_parser
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -25,10 +26,10 @@ def _root_name(chunks: Iterator[bytes]) -> tuple[str, bytes]:
     return parser.close().tag, b"".join(read)
 
 
-def _growing_tree(source: Path) -> Iterator[tuple[etree._Element, bool]]:
+def _growing_tree(source: Path, screen: Screen | None) -> Iterator[tuple[etree._Element, bool]]:
     """The root as each chunk of the source is parsed, and whether it is complete."""
     with open_source(source) as opened:
-        chunks = iter(opened)
+        chunks = map(screen.hide, opened) if screen else iter(opened)
         name, first = _root_name(chunks)
         # Asking for no event but the root's spares Python an object for every element.
         parser = pull_parser(("start",), name)
@@ -56,14 +57,19 @@ def _around(root: etree._Element) -> tuple[str, str]:
     return whole[: len(whole) - len(epilogue) - len(_serialised(root))], epilogue
 
 
-def regular_xml(source: Path) -> Iterator[str]:
-    """The prolog, less its declaration, and then the rest in chunks that each start with a tag.
+def regular_xml(source: Path, is_well_formed: bool = False) -> Iterator[str]:
+    """The prolog, less its declaration, and then the rest in chunks that each start with a tag."""
+    screen = Screen() if is_well_formed else None
+    chunks = _chunks(source, screen)
+    return map(screen.reveal, chunks) if screen else chunks
 
-    All that stands before the end of the spine is finished. It is written and then cut away, which leaves the
+
+def _chunks(source: Path, screen: Screen | None) -> Iterator[str]:
+    """All that stands before the end of the spine is finished. It is written and then cut away, which leaves the
     spine's start tags and a remainder.
     """
     sent, last = 0, None
-    for root, complete in _growing_tree(source):
+    for root, complete in _growing_tree(source, screen):
         if last is None:
             yield _around(root)[0]
             last = root
