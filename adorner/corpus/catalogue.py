@@ -103,7 +103,7 @@ class Catalogue:
             xml = {place: "".join(shape.pieces) for place, shape in enumerate(new) if shape.pieces}
             for place, tok in zip(xml, transcriptions(list(xml.values()), habits.keyed, habits.config), strict=True):
                 givens[place] = transcribed(givens[place], tok)
-            self._forms += [completed(given, habits.abbreviates) for given in givens]
+            self._forms += completed(givens, habits.abbreviates)
             self.settings.extend(np.array(list(map(setting_of, self._forms[len(self.settings) :])), np.uint8))
         used, codes = renumbered(numbers)
         return Column(list(map(self._forms.__getitem__, used.tolist())), codes)

@@ -8,7 +8,7 @@ from sys import intern
 from adorner.corpus.batches import Form
 from adorner.passage import ILLEGIBLE
 from adorner.tagsets import recognise
-from adorner.tokens.conventions import spelling_of
+from adorner.tokens.conventions import spellings_of
 
 Attributes = Mapping[str, str]
 
@@ -36,12 +36,17 @@ def transcribed(given: Form, tok: str) -> Form:
     return _form((_tidied(tok), *given[1:])) if tok else given
 
 
-def completed(given: Form, abbreviated: bool) -> Form:
-    tok, spe, reg, lem, pos, in_w, cert, corrected = given
+def completed(givens: list[Form], abbreviated: bool) -> list[Form]:
+    unspelt = [given for given in givens if not given.spe]
+    spellings = iter(spellings_of([given.tok for given in unspelt], [given.reg for given in unspelt]))
+    return [_completed(given, given.spe or next(spellings) or given.tok, abbreviated) for given in givens]
+
+
+def _completed(given: Form, spe: str, abbreviated: bool) -> Form:
+    tok, given_spe, reg, lem, pos, in_w, cert, corrected = given
     is_word = in_w and not _is_punctuation(tok, pos, abbreviated)
-    if is_word and spe and reg and lem:
+    if is_word and given_spe and reg and lem:
         return given
-    spe = spe or (tok and spelling_of(tok, reg)) or tok
     if is_word:
         return _form((tok, spe, reg or spe, lem or (spe if abbreviated and pos else ""), pos, True, cert, corrected))
     return _form((tok, spe, reg or spe, lem or spe, pos or spe, False, cert, corrected))

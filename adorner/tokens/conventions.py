@@ -69,9 +69,21 @@ def _expanded(word: str, pattern: regex.Pattern[str], readings: list[str]) -> li
 @lru_cache(maxsize=1 << 16)
 def spelling_of(tok: str, reg: str = "") -> str:
     """The `spe` of a `tok` in an adorned file. Where it has several, the one most like `reg`."""
-    if (tok.isascii() and tok.isalpha() and "vv" not in tok.lower()) or (len(tok) == 1 and tok.isascii()):
-        return tok
-    return most_like(reg, spellings(written_out([tok.translate(_READ_MARKS)])[0] or tok))
+    return spellings_of([tok], [reg])[0]
+
+
+def spellings_of(toks: Sequence[str], regs: Sequence[str]) -> list[str]:
+    """`spelling_of` each, which is far faster for many at once."""
+    found = list(toks)
+    places = [place for place, tok in enumerate(toks) if not _is_plain(tok)]
+    words = written_out([toks[place].translate(_READ_MARKS) for place in places]) if places else []
+    for place, word in zip(places, words, strict=True):
+        found[place] = most_like(regs[place], spellings(word or toks[place]))
+    return found
+
+
+def _is_plain(tok: str) -> bool:
+    return tok.isascii() and (len(tok) <= 1 or (tok.isalpha() and "vv" not in tok.lower()))
 
 
 def most_like(reg: str, options: list[str]) -> str:
