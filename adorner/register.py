@@ -28,7 +28,7 @@ def _numbers(hashes: Array, table: Array, known: int) -> tuple[Ints, Ints]:
     numbers, new, added = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int32), 0
     # Slots that are read with nothing waiting on them are fetched from memory many at a time.
     for span, mixed in enumerate(hashes):
-        new[span] = table[np.uintp((mixed ^ mixed >> 40) & len(table) - 1)]
+        numbers[span] = table[np.uintp((mixed ^ mixed >> 40) & len(table) - 1)] & 0xFFFFFF
     for span, mixed in enumerate(hashes):
         slot, mark = (mixed ^ mixed >> 40) & len(table) - 1, mixed >> 24 | 1
         while table[np.uintp(slot)] >> 24 != mark:
