@@ -15,6 +15,11 @@ _WIDTH, _BEAM = 7, 6.0
 _ALLOWANCE, _ALLOWANCE_A_LETTER = 6.0, 1.0
 """The most that rewrites may cost on the way. Without it the search is slowest where there is nothing to find."""
 _EXACT_WIDTH, _EXACT_BEAM = 100, 10.0
+_LONGEST_OPENING, _OPENINGS = 6, 1 << 16
+"""Words that open alike share their first rows, of which so many are kept."""
+_OPENING_BITS, _MIXER = (1 << 5 * _LONGEST_OPENING) - 1, 0x9E3779B1
+# Columns of `Room.kept`, after the nodes and their costs
+_OPENING, _SIZE = 2 * _WIDTH, 2 * _WIDTH + 1
 # Columns of `Speller.nodes`
 LETTER_SET, ONWARD = 0, 1
 RARITY_STEP = 0.125
@@ -59,6 +64,8 @@ class Room(NamedTuple):
     step_costs: Floats
     arrivals: Array
     arrival_costs: Floats
+    kept: Ints
+    """The rows for some openings of words, a cache line each."""
     old_index: Ints
     """For each 32 runs of old letters, the bit set of those that are in `Speller.olds`, and the place of the first."""
 
@@ -71,7 +78,7 @@ def room_for(speller: Speller) -> Room:
     index = np.zeros((SIZE ** (LONGEST_REWRITE - 1), 2), np.int32)
     np.bitwise_or.at(index[:, 0], speller.olds >> 5, 1 << (speller.olds & 31))
     index[:, 1] = offsets(np.bincount(speller.olds >> 5, minlength=len(index)))[:-1]
-    return Room._make([np.empty(shape[0], np.int64), *rows, *lists, index])
+    return Room._make([np.empty(shape[0], np.int64), *rows, *lists, np.zeros((_OPENINGS, _SIZE + 1), np.int32), index])
 
 
 @inner
@@ -178,6 +185,22 @@ def _rewrite(speller: Speller, word: Array, end: Whole, limit: float, allowance:
 
 
 @inner
+def _fill(speller: Speller, word: Array, end: Whole, ceiling: float, exact: bool, room: Room) -> None:
+    """Work out a row from those before it."""
+    allowance, letter, is_last = _ALLOWANCE + _ALLOWANCE_A_LETTER * end, np.int64(word[end - 1]), end == len(word)
+    count: Whole = np.int64(0)
+    room.sizes[end] = 0
+    # The letter as it stands goes first because it sets the tightest limit.
+    first, last = (1, 27) if letter == WILDCARD else (letter, letter + 1)
+    for new in range(first, last):
+        count = _set_out(room, end - 1, new, speller.keep_costs[letter], ceiling, allowance, count)
+    limit = _keep_best(room, end, _follow(speller.nodes, room, count, ceiling, is_last), ceiling, exact)
+    if not exact:
+        count = _rewrite(speller, word, end, limit, allowance, room)
+        _keep_best(room, end, _follow(speller.nodes, room, count, limit, is_last), limit, exact)
+
+
+@inner
 def search(speller: Speller, word: Array, ceiling: float, exact: bool, room: Room) -> int:
     """Leave in row 0 of the room the words that cost less than `ceiling`, and count them.
 
@@ -187,19 +210,24 @@ def search(speller: Speller, word: Array, ceiling: float, exact: bool, room: Roo
     if length > LONGEST_WORD:
         return 0
     reached[0, 0], spent[0, 0], room.sizes[0] = 0, (nodes[0, ONWARD] & 255) * RARITY_STEP, 1
+    opening = np.int64(0)
     for end in range(1, length + 1):
-        allowance, letter = _ALLOWANCE + _ALLOWANCE_A_LETTER * end, np.int64(word[end - 1])
         _open(nodes, room, end - 1)
-        count: Whole = np.int64(0)
-        room.sizes[end] = 0
-        # The letter as it stands goes first because it sets the tightest limit.
-        first, last = (1, 27) if letter == WILDCARD else (letter, letter + 1)
-        for new in range(first, last):
-            count = _set_out(room, end - 1, new, speller.keep_costs[letter], ceiling, allowance, count)
-        limit = _keep_best(room, end, _follow(nodes, room, count, ceiling, end == length), ceiling, exact)
-        if not exact:
-            count = _rewrite(speller, word, end, limit, allowance, room)
-            _keep_best(room, end, _follow(nodes, room, count, limit, end == length), limit, exact)
+        # Costs only grow along a path, so a row that was found with no ceiling serves under any.
+        is_shared = not exact and end <= min(_LONGEST_OPENING, length - 1)
+        opening = (opening << 5 | np.int64(word[end - 1])) & _OPENING_BITS
+        slot = np.uintp(opening * _MIXER >> 16 & _OPENINGS - 1)
+        kept, costs = room.kept[slot], room.kept[slot].view(np.float32)
+        if is_shared and kept[_OPENING] == opening:
+            room.sizes[end] = kept[_SIZE]
+            for path in range(_WIDTH):
+                reached[end, path], spent[end, path] = kept[path], costs[_WIDTH + path]
+            continue
+        _fill(speller, word, end, np.inf if is_shared else ceiling, exact, room)
+        if is_shared:
+            kept[_OPENING], kept[_SIZE] = opening, room.sizes[end]
+            for path in range(_WIDTH):
+                kept[path], costs[_WIDTH + path] = reached[end, path], spent[end, path]
     size = min(room.sizes[length], 2 * _WIDTH)
     for found in range(size):
         reached[0, found], spent[0, found] = nodes[reached[length, found], ONWARD] >> 8, spent[length, found]
