@@ -1,5 +1,6 @@
 """Read, label, write."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -55,7 +56,7 @@ def adorn_file(source: AnyPath, out: BinaryIO, options: Options = Options()) -> 
         label = partial(labeller.label, confidence=options.confidence)
         writer = Writer(profile, survey)
 
-        def adorned(window: Window) -> Bytes:
+        def adorned(window: Window) -> Iterator[Bytes]:
             layout = Layout(window.outline, survey.dialect)
             given = read_given(layout, document.all_ours, options.relabel)
             return writer.write(window, layout, given, labelled(layout, given, label))

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO
 
@@ -13,18 +14,19 @@ from adorner.markup.ledger import Ledger
 
 
 def write_document(
-    out: BinaryIO, document: Document, survey: Survey, instruction: Instruction, body: Iterable[Bytes]
+    out: BinaryIO, document: Document, survey: Survey, instruction: Instruction, body: Iterable[Iterable[Bytes]]
 ) -> None:
+    """`body` has the parts of each window."""
     if not survey.has_source_tokens:
         out.write(document.prolog(instruction))
-        for written in body:
-            out.write(written.data)
+        for part in chain.from_iterable(body):
+            out.write(part.data)
         return
     # The instruction comes first, but what was added to the source's tokens is known only at the end.
     ledger = Ledger()
     with SpooledTemporaryFile(IN_MEMORY) as held:
-        for written in body:
-            held.write(ledger.record(written.tobytes()))
+        for parts in body:
+            held.write(ledger.record(b"".join(part.data for part in parts)))
         out.write(
             document.prolog(replace(instruction, source=tuple(sorted(survey.attributes)), ledger=ledger.packed()))
         )

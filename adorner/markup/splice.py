@@ -1,6 +1,6 @@
 """Output put together in one compiled pass from the source's bytes, stock strings and numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -19,6 +19,9 @@ PARTING = "\x06"
 """XML cannot hold it."""
 _CONTINUATION = 0x80
 """The two high bits of a byte that continues a character."""
+_LONGEST_CHARACTER = 4
+_EDITS_AT_ONCE = 4000
+"""Few enough that the output is still in the cache when it is written."""
 _WIDTH_BITS = 3
 _WIDTHS = 1 << _WIDTH_BITS
 
@@ -42,6 +45,10 @@ class Pool:
         if text not in self._known:
             self._known[text] = int(self.extend([text])[0])
         return self._known[text]
+
+    def arrays(self) -> tuple[Bytes, Indexes]:
+        """The pool cannot grow for as long as they are held."""
+        return np.frombuffer(self.data, np.uint8), self.bounds.all
 
     def string(self, index: int) -> str:
         return self.data[self.bounds.all[index] : self.bounds.all[index + 1] - 1].decode()
@@ -78,8 +85,8 @@ def _merged(fields: Sequence[Field], pool: Pool) -> list[Field]:
     return merged
 
 
-def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Bytes:
-    """`text` from `start`, edited, as UTF-8. Edits at one offset are made in the order of their groups."""
+def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Iterator[Bytes]:
+    """`text` from `start`, edited, as UTF-8 in parts. Edits at one offset are made in the order of their groups."""
     source = np.frombuffer(text.encode(), np.uint8)
     groups = [group._replace(fields=_merged(group.fields, pool)) for group in groups]
     starts, ends = np.concatenate([(group.starts, group.ends) for group in groups], axis=1)
@@ -91,14 +98,18 @@ def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Bytes
         used += table.size
         for column, values in enumerate(group.fields):
             table[:, column] = values
-    strings, string_bounds = np.frombuffer(pool.data, np.uint8), pool.bounds.all
-    order = np.argsort(starts, kind="stable")
-    return splice(source, start, order, starts, ends, bounds, fields, strings, string_bounds)
+    order, byte = np.argsort(starts, kind="stable"), len(text[:start].encode())
+    for first in range(0, len(order), _EDITS_AT_ONCE):
+        some = order[first : first + _EDITS_AT_ONCE]
+        out, byte, start = splice(source, byte, start, some, starts, ends, bounds, fields, *pool.arrays())
+        yield out
+    yield source[byte:]
 
 
 @compiled
 def splice(
     source: Bytes,
+    byte: Whole,
     read: int,
     order: Indexes,
     starts: Indexes,
@@ -107,32 +118,30 @@ def splice(
     fields: Ints,
     strings: Bytes,
     string_bounds: Indexes,
-) -> Bytes:
-    room = len(source) + MOST_DIGITS * len(fields)
-    for field in fields:
-        string = np.uintp(max(field, 0))
-        room += string_bounds[string + np.uintp(1)] - string_bounds[string]
+) -> tuple[Bytes, Whole, int]:
+    """Make some edits, from a place given in bytes and in characters `read`, and give the place reached too."""
+    room = _LONGEST_CHARACTER * max(starts[order[-1]] - read, 0)
+    for each in order:
+        edit = np.uintp(each)
+        for index in range(np.uintp(bounds[edit]), np.uintp(bounds[edit + np.uintp(1)])):
+            string = np.uintp(max(fields[index], 0))
+            room += string_bounds[string + np.uintp(1)] - string_bounds[string] + MOST_DIGITS
     size: Whole = 0
-    out, byte = np.empty(room, np.uint8), _onward(source, np.int64(0), read)
+    out = np.empty(room, np.uint8)
     for each in order:
         edit = np.uintp(each)
         if starts[edit] < read:
             raise ValueError("edits overlap")
-        # Most stretches are too short to be worth a call.
-        for _ in range(starts[edit] - read):
-            while True:
-                out[np.uintp(size)] = source[np.uintp(byte)]
-                size, byte = size + 1, byte + 1
-                if byte == len(source) or source[np.uintp(byte)] & 0xC0 != _CONTINUATION:
-                    break
-        byte, read = _onward(source, byte, ends[edit] - starts[edit]), ends[edit]
+        reached = _onward(source, byte, starts[edit] - read)
+        size = copy(source, byte, reached, out, size)
+        byte, read = _onward(source, reached, ends[edit] - starts[edit]), ends[edit]
         for index in range(np.uintp(bounds[edit]), np.uintp(bounds[edit + np.uintp(1)])):
             field = np.int64(fields[index])
             if field > 0:
                 size = copy(strings, string_bounds[np.uintp(field)], string_bounds[np.uintp(field + 1)] - 1, out, size)
             elif field < 0:
                 size = write_number(-field >> _WIDTH_BITS, -field & _WIDTHS - 1, out, size)
-    return out[: copy(source, byte, len(source), out, size)]
+    return out[:size], byte, read
 
 
 @inner

@@ -1,5 +1,7 @@
 """The one writer: a window's XML with its tokens marked, in whichever profile."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from adorner.arrays import Bytes, lengths
@@ -30,7 +32,7 @@ class Writer:
         self.numbering = Numbering(survey.counters, profile.paged_ids)
         self.words = self.unknown = self.gaps = 0
 
-    def write(self, window: Window, layout: Layout, given: Given, adornment: Adornment) -> Bytes:
+    def write(self, window: Window, layout: Layout, given: Given, adornment: Adornment) -> Iterator[Bytes]:
         self.labels.begin(adornment.table)
         is_word = self.labels.is_word[adornment.readings]
         self.words += int(is_word.sum())

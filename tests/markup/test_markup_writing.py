@@ -113,7 +113,8 @@ def test_a_document_with_no_words_is_copied():
     assert shape(adorn(p5("<p> </p>"))) == "<p> </p>"
 
 
-def test_splicing_agrees_with_plain_python():
+def test_splicing_agrees_with_plain_python(monkeypatch):
+    monkeypatch.setattr(splice, "_EDITS_AT_ONCE", 7)
     rng, pool, text = np.random.default_rng(1), splice.Pool(), "ſo 𝔄 wyll " * 50
     starts = np.sort(rng.choice(np.arange(2, len(text) - 2, 2), 100, replace=False))
     ends, numbers = starts + rng.integers(0, 3, 100), rng.integers(0, 10 ** rng.integers(1, 8, 100))
@@ -124,4 +125,4 @@ def test_splicing_agrees_with_plain_python():
     alike = np.full(100, pool["<"]), splice.digits(np.full(100, 7), 2)
     fields = [pool["é"], 0, alike[0], splice.digits(numbers, 4), pool.extend(words), alike[1]]
     spliced = splice.spliced(text, 1, [splice.Edits(starts, ends, fields)], pool)
-    assert spliced.tobytes().decode() == "".join(expected[1:])
+    assert b"".join(spliced).decode() == "".join(expected[1:])
