@@ -30,10 +30,12 @@ def _move_compiled(*_types: Any) -> Callable[..., None]:
 def copy(source: Bytes, start: Whole, end: Whole, out: Bytes, size: Whole) -> Whole:
     """Both arrays are contiguous, and `out` has the room. Nothing in it after `size` is kept."""
     count = max(end - start, 0)
-    # A copy of a fixed size needs no call. What it writes past the end is written over next.
-    if (count <= _SHORT) & (start + _SHORT <= len(source)) & (size + _SHORT <= len(out)):
+    # A copy of a fixed size needs no call, unless an `else` lets the compiler make one of the two. What it writes
+    # past the end is written over next.
+    has_room = (start + _SHORT <= len(source)) & (size + _SHORT <= len(out))
+    if has_room:
         _move(source, start, out, size, _SHORT)
-    else:
+    if count > _SHORT * has_room:
         _move(source, start, out, size, count)
     return size + count
 

@@ -26,8 +26,8 @@ from adorner.tokens.types import Tokens
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
-MOST_TYPES = 160_000
-"""The cache of word types is emptied at this size, which bounds memory."""
+MOST_TYPES, MOST_READINGS = 160_000, 250_000
+"""The cache of word types is emptied at either size, which bounds memory."""
 _RULED_OUT = 25.0
 _NEGLIGIBLE = 2e-3
 _TRUST = np.array([0.85, 0.9, 0.93, 0.95, 0.97, 0.985, 0.995, 0.999, 1.0])
@@ -108,7 +108,7 @@ class Labeller:
     @_all_or_nothing
     def analyse(self, passage: Passage) -> Analysis | None:
         """None if the passage has no tokens."""
-        if len(self._tokeniser.types.tokens) > MOST_TYPES:
+        if len(self._tokeniser.types.tokens) > MOST_TYPES or len(self.readings.table) > MOST_READINGS:
             self._forget()
         tokens, vocabulary = self._tokeniser.tokenise(passage), self.vocabulary
         if not len(tokens.types):

@@ -95,12 +95,13 @@ def _joined(
     size: Whole = np.int64(0)
     while row < codes.shape[1] and size < _BYTES_AT_ONCE:
         size = copy(text, starts[0], ends[0], out, size)
-        for column in range(len(firsts)):
+        for column in range(np.uintp(len(firsts))):
+            code, joint = codes[column, np.uintp(row)], column + np.uintp(1)
             if firsts[column] == _NUMBERS:
-                size = write_number(codes[column, row], 1, out, size)
+                size = write_number(code, 1, out, size)
             else:
-                own = firsts[column] + codes[column, row]
+                own = np.uintp(firsts[column] + code)
                 size = copy(text, starts[own], ends[own], out, size)
-            size = copy(text, starts[column + 1], ends[column + 1], out, size)
+            size = copy(text, starts[joint], ends[joint], out, size)
         row += 1
     return row, size

@@ -98,7 +98,8 @@ def spliced(text: str, start: int, groups: Sequence[Edits], pool: Pool) -> Itera
         used += table.size
         for column, values in enumerate(group.fields):
             table[:, column] = values
-    order, byte = np.argsort(starts, kind="stable"), len(text[:start].encode())
+    order = np.argsort(starts, kind="stable")
+    byte: Whole = len(text[:start].encode())
     for first in range(0, len(order), _EDITS_AT_ONCE):
         some = order[first : first + _EDITS_AT_ONCE]
         out, byte, start = splice(source, byte, start, some, starts, ends, bounds, fields, *pool.arrays())
