@@ -1,7 +1,8 @@
 """Finding what look like token elements in a chunk of bytes, all at once. Whether they are is for a parser to say."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -145,7 +146,7 @@ def _eight_bytes(codes: Array, places: Array) -> Array:
 def _begin(eights: Array, *texts: bytes) -> Flags:
     """Whether each begins with one of these texts, which are equally long."""
     heads = eights & np.uint64(256 ** len(texts[0]) - 1)
-    begins: Flags = np.any([heads == int.from_bytes(text, "little") for text in texts], axis=0)
+    begins: Flags = reduce(or_, [heads == int.from_bytes(text, "little") for text in texts])
     return begins
 
 
