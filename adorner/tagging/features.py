@@ -101,8 +101,8 @@ class Features(NamedTuple):
 @inner
 def _hash(feature: int, first: Ints, second: Ints, third: Ints, hashes: Array) -> None:
     for place in range(np.uintp(len(hashes))):
-        mixed = ((feature + 1 ^ first[place]) * _MIXER ^ second[place]) * _MIXER
-        hashes[place] = (mixed ^ third[place]) * _MIXER >> 32
+        mixed = ((np.int64(feature + 1) ^ first[place]) * _MIXER ^ second[place]) * _MIXER
+        hashes[place] = (mixed ^ third[place]) * _MIXER >> 32 & 0xFFFFFFFF
 
 
 @compiled
