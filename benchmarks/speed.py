@@ -16,14 +16,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from shutil import rmtree
 from statistics import median
 from typing import NamedTuple
 
-from speed_jobs import JOBS, Job
+from speed_jobs import JOBS
 from speed_texts import Texts, prepare
 
 HERE = Path(__file__).parent
@@ -35,6 +35,15 @@ class Cost(NamedTuple):
     wall: float
     megabytes: float
     printed: str
+
+
+class Run(NamedTuple):
+    pamphlet: float
+    short_call: float
+    cpu: float
+    wall: float
+    megabytes: float
+    long_call: float
 
 
 def cost(command: Sequence[object]) -> Cost:
@@ -61,20 +70,27 @@ def heading(*names: str) -> None:
     row("---", *["--:"] * (len(names) - 1))
 
 
-def time_job(name: str, job: Job, small: Texts, large: Texts, runs: int, scratch: Path) -> None:
+def time_job(name: str, small: Texts, large: Texts, scratch: Path) -> Run:
     def command(texts: Texts) -> Cost:
         rmtree(scratch, ignore_errors=True)
         scratch.mkdir()
-        return cost([sys.executable, "-m", "adorner", *job.arguments(texts, scratch)])
+        return cost([sys.executable, "-m", "adorner", *JOBS[name].arguments(texts, scratch)])
 
     command(small)  # It may have to compile.
-    pamphlet, book = ([command(texts) for _ in range(runs)] for texts in (small, large))
-    script = [sys.executable, HERE / "speed_jobs.py", name, small.folder, large.folder]
-    calls = zip(*(json.loads(cost(script).printed) for _ in range(runs)), strict=True)
-    short_call, long_call = map(median, calls)
-    cpu, wall, megabytes = map(median, zip(*(each[:3] for each in book), strict=True))
-    short = f"{median(each.cpu for each in pamphlet):.2f}", f"{short_call:.2f}"
-    row(name, *short, f"{large.words:,}", f"{cpu:.1f}", f"{wall:.1f}", f"{megabytes:.0f}", f"{long_call:.1f}")
+    pamphlet, book = command(small), command(large)
+    calls = json.loads(cost([sys.executable, HERE / "speed_jobs.py", name, small.folder, large.folder]).printed)
+    return Run(pamphlet.cpu, calls[0], book.cpu, book.wall, book.megabytes, calls[1])
+
+
+def time_jobs(texts: Mapping[str, Texts], pamphlet: Texts, runs: int, scratch: Path) -> None:
+    """The jobs take turns, so that a slow spell of the machine falls on all alike."""
+    rounds = [[time_job(name, pamphlet, each, scratch) for name, each in texts.items()] for _ in range(runs)]
+    heading("Job", "Pamphlet, s", "Its function, s", "Words", "CPU s", "Wall s", "Peak MB", "Its function, s")
+    for (name, each), *own in zip(texts.items(), *rounds, strict=True):
+        run = Run(*map(median, zip(*own, strict=True)))
+        short = f"{run.pamphlet:.2f}", f"{run.short_call:.2f}"
+        long = f"{run.cpu:.1f}", f"{run.wall:.1f}", f"{run.megabytes:.0f}", f"{run.long_call:.1f}"
+        row(name, *short, f"{each.words:,}", *long)
 
 
 def time_peers(names: Sequence[str], texts: Texts, runs: int, spacy_python: str) -> None:
@@ -111,9 +127,8 @@ def main() -> None:
         pamphlet, texts = prepared.result()
         texts["slow"] = texts["all"] if options.whole else texts["slow"]
         print(f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores")
-        heading("Job", "Pamphlet, s", "Its function, s", "Words", "CPU s", "Wall s", "Peak MB", "Its function, s")
-        for name in (name for name in jobs if JOBS[name].texts in texts):
-            time_job(name, JOBS[name], pamphlet, texts[JOBS[name].texts], options.runs, Path(folder, "scratch"))
+        given = {name: texts[JOBS[name].texts] for name in jobs if JOBS[name].texts in texts}
+        time_jobs(given, pamphlet, options.runs, Path(folder, "scratch"))
         if peers:
             time_peers(peers, texts["slow"], options.runs, options.spacy)
 

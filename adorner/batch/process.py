@@ -7,6 +7,8 @@ import os
 import sys
 from contextlib import suppress
 
+from adorner.collecting import SELDOM
+
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
@@ -24,8 +26,7 @@ def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Growing tables are mostly room to spare, and a huge page is cleared whole at the first touch.
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
-    # Imports and caches make many objects and few cycles, so frequent collections find nothing.
-    gc.set_threshold(2_000_000)
+    gc.set_threshold(SELDOM)
     atexit.register(_abandon)
     # glibc would hand each passage's arrays back to the system, and take a page fault for every 4 kB of the next's.
     with suppress(OSError):

@@ -12,6 +12,7 @@ from adorner.batch.ledger import Ledger
 from adorner.batch.orders import Job, Order
 from adorner.batch.outcomes import Outcome, Summary, Watcher
 from adorner.batch.report import check_report, write_report
+from adorner.collecting import collecting_seldom
 from adorner.errors import UsageError
 from adorner.paths import AnyPath, Paths, optional
 from adorner.sources.names import STDIN
@@ -46,6 +47,7 @@ def _outcomes(orders: list[Order], jobs: int, scheduler: str | None) -> Generato
         yield from in_workers(portable, min(jobs, 60) if os.name == "nt" else jobs)
 
 
+@collecting_seldom()
 def run_batch(
     job: Job,
     inputs: Paths,

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from adorner.batch.atomic import atomic_path
 from adorner.batch.files import plan, refuse_overwriting, refuse_replacing_texts
+from adorner.collecting import collecting_seldom
 from adorner.corrections.delimited import write_delimited
 from adorner.corrections.inputs import adorned_inputs
 from adorner.corrections.limits import limits_of
@@ -24,6 +25,7 @@ from adorner.sources import open_bytes
 from adorner.sources.names import XML_SUFFIXES, extension, log_path
 
 
+@collecting_seldom()
 def apply(
     corrections: AnyPath | Iterable[Correction],
     files: Paths,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from adorner.batch.atomic import atomic_stdout, atomic_write
+from adorner.collecting import collecting_seldom
 from adorner.columns import Column
 from adorner.corpus.batches import Batch
 from adorner.corpus.reader import open_batches
@@ -67,6 +68,7 @@ def _doubts_of_nupos2(batch: Batch, labeller: Labeller) -> Doubts:
     return doubts(replace(batch, forms=forms), labeller)._replace(runners_up=Doubts.none(batch).runners_up)
 
 
+@collecting_seldom()
 def kwic(
     files: Paths,
     sheet: AnyPath | None,

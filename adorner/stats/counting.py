@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adorner.collecting import collecting_seldom
 from adorner.corpus.reader import adorned_files, open_batches
 from adorner.paths import Paths
 from adorner.tagsets import NUPOS_FAMILY, analyses, broad_class
@@ -34,6 +35,7 @@ class Word(NamedTuple):
             yield tag, self.reg.lower() if lemma in _NO_LEMMA else "I" if is_pronoun_i else lemma
 
 
+@collecting_seldom()
 def count_words(paths: Paths) -> Counter[Word]:
     """How often each word stands in the files or folders. Punctuation and wholly lost words are left out."""
     counts: Counter[Word] = Counter()

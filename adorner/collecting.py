@@ -1,0 +1,26 @@
+"""Python's collector of cycles, which finds nothing in our caches however often it goes through them."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
+
+SELDOM = 2_000_000
+"""How many objects are made between collections."""
+_CHANGED = Lock()
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """For as long as a job lasts. Of jobs that overlap, the first changes the setting and puts it back."""
+    if not _CHANGED.acquire(blocking=False):
+        yield
+        return
+    before = gc.get_threshold()
+    try:
+        # A threshold of 0 turns the collector off.
+        gc.set_threshold(before[0] and max(before[0], SELDOM))
+        yield
+    finally:
+        gc.set_threshold(*before)
+        _CHANGED.release()
