@@ -55,11 +55,16 @@ class Register:
         """Each span's number, and which spans were the first of their kind."""
         hashes = _hashes(text, *(np.ascontiguousarray(each, np.int32) for each in (starts, ends)))
         if (most := len(self) + len(hashes)) >= len(self._table) * 3 // 4:
-            self._table = np.zeros(max(2 << most.bit_length(), 1 << 18), np.int64)
-            _numbers(self._hashes.all, self._table, 0)
+            self._grow(max(2 << most.bit_length(), 1 << 18))
         numbers, new = _numbers(hashes, self._table, len(self))
         self._hashes.extend(hashes[new])
         return numbers, new
+
+    def _grow(self, size: int) -> None:
+        self._table = np.zeros(size, np.int64)
+        # Two strings that this table took for one would shift the numbers of all that follow.
+        if len(_numbers(self._hashes.all, self._table, 0)[1]) < len(self):
+            self._grow(2 * size)
 
 
 class Strings(Register):

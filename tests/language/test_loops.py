@@ -164,6 +164,14 @@ def test_chunks_are_numbered_as_a_dictionary_would():
         assert [text[slice(*spans[each])] for each in new.tolist()] == list(numbers)[before:]
 
 
+def test_numbers_outlast_a_table_that_would_confuse_two_strings(monkeypatch):
+    # The first two have one mark, and in the smallest table one slot.
+    hashes, register, nothing = np.array([(1 << 18) + 9, 9, 6 << 24]), Register(), np.zeros(0, np.int32)
+    register._hashes.extend(hashes)
+    monkeypatch.setattr("adorner.register._hashes", lambda *_: hashes)
+    assert register.of_spans(nothing, nothing, nothing)[0].tolist() == [0, 1, 2]
+
+
 def test_strings_are_kept_in_the_order_of_their_numbers():
     strings = Strings()
     assert strings.of(["loue", "", "loue", "Loue"]).tolist() == [0, 1, 0, 2]
