@@ -3,11 +3,20 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from threading import Lock
 
 SELDOM = 2_000_000
 """How many objects are made between collections."""
 _CHANGED = Lock()
+_FILES_A_COLLECTION = 64
+_FILES = count(1)
+
+
+def collect_now_and_then() -> None:
+    """To be called before each file. A spent parser is a cycle of few objects, and holds memory that is not counted."""
+    if next(_FILES) % _FILES_A_COLLECTION == 0:
+        gc.collect(0)
 
 
 @contextmanager

@@ -15,15 +15,30 @@ def _serialised(element: etree._Element) -> str:
     return etree.tostring(element, encoding="unicode", with_tail=False)
 
 
+class _Opening:
+    """A parser target, since a parser waits for the collector of cycles and would keep its tree until then."""
+
+    name = ""
+
+    def start(self, tag: str, attributes: object) -> None:
+        self.name = self.name or tag
+
+    def close(self) -> None:
+        pass
+
+
 def _root_name(chunks: Iterator[bytes]) -> tuple[str, bytes]:
     """The name of the root, and the bytes that were read to find it."""
-    parser, read = pull_parser(("start",)), []
+    opening, read = _Opening(), []
+    parser = pull_parser((), target=opening)
     for chunk in chunks:
         read.append(chunk)
         parser.feed(chunk)
-        for _, root in parser.read_events():
-            return root.tag, b"".join(read)
-    return parser.close().tag, b"".join(read)
+        if opening.name:
+            break
+    else:
+        parser.close()
+    return opening.name, b"".join(read)
 
 
 def _growing_tree(source: Path, screen: Screen | None) -> Iterator[tuple[etree._Element, bool]]:
@@ -79,6 +94,7 @@ def _chunks(source: Path, screen: Screen | None) -> Iterator[str]:
         whole = _serialised(root)
         if complete:
             yield whole[sent:] + _around(root)[1] + "\n"
+            root.clear()
             continue
         for parent in spine[:-1]:
             parent.text = None

@@ -9,6 +9,7 @@ from typing import Any
 
 from lxml import etree
 
+from adorner.collecting import collect_now_and_then
 from adorner.errors import AdornerError
 from adorner.sources.diagnosis import diagnose
 from adorner.sources.formats import format_of
@@ -38,6 +39,7 @@ class Source:
 @contextmanager
 def open_source(path: Path) -> Iterator[Source]:
     """Open XML, SGML or plain text. Faults found while the block runs are reported against the file."""
+    collect_now_and_then()
     try:
         with open_bytes(path) as stream:
             try:

@@ -1,9 +1,12 @@
-"""A caller's collector of cycles is left as it was found."""
+"""The collector of cycles runs seldom, but often enough, and a caller's is left as it was found."""
 
 import gc
+import io
 
 import pytest
+from lxml import etree
 
+from adorner import unadorn_file
 from adorner.collecting import SELDOM, collecting_seldom
 
 
@@ -20,3 +23,19 @@ def test_the_threshold_is_put_back_after_jobs_that_overlap_or_fail(own, during):
         assert gc.get_threshold() == (own, *before[1:])
     finally:
         gc.set_threshold(*before)
+
+
+def test_spent_parsers_and_their_trees_do_not_pile_up(tmp_path):
+    path = tmp_path / "small.xml"
+    path.write_text("<TEI><text>" + "<p><w>Amen</w></p>" * 100 + "</text></TEI>")
+
+    def alive(kind):
+        return [each for each in gc.get_objects() if isinstance(each, kind)]
+
+    gc.collect()
+    parsers, elements = len(alive(etree.XMLPullParser)), set(alive(etree._Element))
+    with collecting_seldom():
+        for _ in range(400):
+            unadorn_file(path, io.BytesIO())
+        assert len(alive(etree.XMLPullParser)) - parsers < 200
+        assert not any(map(len, set(alive(etree._Element)) - elements))
