@@ -149,12 +149,8 @@ class Roles:
             if tested := {row.attribute for row in rows if row.attribute}:
                 self._tested.setdefault(name, set()).update(tested)
 
-    def tests_attributes(self, name: str) -> bool:
-        """Whether the traits of an element depend on more than its name."""
-        return name.lower() in self._tested
-
     def tests_any(self, name: str, attributes: Iterable[str]) -> bool:
-        """Whether they depend on one of these attributes."""
+        """Whether the traits of an element depend on one of these attributes."""
         return not self._tested.get(name.lower(), set()).isdisjoint(map(str.lower, attributes))
 
     def of(self, name: str, attributes: Mapping[str, str]) -> Traits:
