@@ -57,7 +57,7 @@ class Room(NamedTuple):
     """A node's cost is that of the rewrites that led to it plus its rarity."""
     so_far: Floats
     """That of the rewrites alone."""
-    openings: Ints
+    letter_sets: Ints
     """Its letters, and the empty rewrite."""
     steps: Array
     """Rewrites under way."""
@@ -102,12 +102,12 @@ def _rewrites_of(index: Ints, old_starts: Ints, old: Whole) -> tuple[Whole, Whol
 def _set_out(room: Room, row: Whole, new: Whole, cost: float, limit: float, allowance: float, count: Whole) -> Whole:
     """Add a step for each node of a row that could be rewritten so. Returns how many steps there are now."""
     at = np.uintp(row)
-    reached, spent, so_far, openings = room.reached[at], room.spent[at], room.so_far[at], room.openings[at]
+    reached, spent, so_far, letter_sets = room.reached[at], room.spent[at], room.so_far[at], room.letter_sets[at]
     most, allowed = np.float32(limit - cost), np.float32(allowance - cost)
     for path in range(np.uintp(room.sizes[at])):
         room.steps[np.uintp(count)] = new << _LETTERS | count << _NODE_BITS | np.int64(reached[path])
         room.step_costs[np.uintp(count)] = so_far[path] + cost
-        count += (spent[path] <= most) & (so_far[path] <= allowed) & (openings[path] >> (new & 31))
+        count += (spent[path] <= most) & (so_far[path] <= allowed) & (letter_sets[path] >> (new & 31))
     return count
 
 
@@ -165,7 +165,7 @@ def _open(nodes: Ints, room: Room, row: Whole) -> None:
     for path in range(np.uintp(room.sizes[row])):
         node = np.uintp(room.reached[row, path])
         room.so_far[row, path] = room.spent[row, path] - (nodes[node, ONWARD] & 255) * np.float32(RARITY_STEP)
-        room.openings[row, path] = nodes[node, LETTER_SET] | 1
+        room.letter_sets[row, path] = nodes[node, LETTER_SET] | 1
 
 
 @inner
